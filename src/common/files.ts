@@ -1,0 +1,41 @@
+import { createReadStream } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import writeFileAtomic from "write-file-atomic";
+import { attempt, UserError } from "./errors.ts";
+
+export const MEGABYTE = 1_000_000;
+
+/** Reads `source` to its end, and refuses it as soon as it passes `maxBytes`. */
+export async function readStream(
+  source: AsyncIterable<Buffer>,
+  name: string,
+  maxBytes: number,
+): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    size += chunk.length;
+    if (size > maxBytes) throw new UserError(`${name} is over the limit of ${maxBytes / MEGABYTE} MB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  return attempt(`read ${path}`, () => readStream(createReadStream(path), path, maxBytes));
+}
+
+/** UTF-8, or whatever a byte order mark says, as Notepad and PowerShell write it. */
+export function decodeText(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, "utf-8");
+}
+
+/** Afterwards `path` holds all of `data` or what it held before, even if the power was cut. */
+export function writeAtomically(path: string, data: string | Buffer): Promise<void> {
+  return attempt(`write ${path}`, async () => {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, data);
+  });
+}

@@ -1,0 +1,22 @@
+import { defineConfig } from "vitest/config";
+
+const REAL = "test/**/*.real.test.ts";
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [REAL], testTimeout: 30_000 } },
+      {
+        test: {
+          name: "real",
+          include: [REAL],
+          // Two models on the same cores make each other eight times slower.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
+    ],
+  },
+});
