@@ -112,6 +112,7 @@ const TIDYING: readonly Rule[] = [
     to: "",
   },
   { name: "stranded comma", pattern: /,(?=[,!?]|\.(?!\.))|(?<=[!?]),(?= )/g, to: "" },
+  { name: "stranded full stop", pattern: /(?<=[!?])\.(?!\.)/g, to: "" },
   { name: "stranded edge", pattern: /^(?:[ ,;:!?]|\.+ )+| $/g, to: "" },
 ];
 

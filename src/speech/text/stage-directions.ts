@@ -12,7 +12,7 @@ const ACTIONS = anyOf(`applause beams blinks bounces bouncing bows cheers claps 
   smile snores softly spins squeals stretches takes taps thinks thinking tilts twirls wags waits warmly waves
   waving whisper wiggles yawn`);
 
-const LEAD_IN = String.raw`^(?:(?:teddy|\w+ly|big|soft|warm|gentle|little|long|short|dramatic) )?`;
+const LEAD_IN = String.raw`^(?:(?:teddy|he|\w+ly|big|soft|warm|gentle|little|long|short|dramatic) )?`;
 const NOT_A_SUBJECT = String.raw`\b(?!!| (?:is|are|was|were|can|have|has)\b)`;
 const GESTURE = new RegExp(LEAD_IN + GESTURES + NOT_A_SUBJECT, "i");
 const ACTION = new RegExp(LEAD_IN + ACTIONS + NOT_A_SUBJECT, "i");
@@ -31,11 +31,13 @@ function isSetApart({ before, after }: Found): boolean {
   return /(?:^|[.!?,"*)] ?)$/.test(before) && /^ ?(?:$|["*(\p{Lu}\d])|^[.!]$/u.test(after);
 }
 
-function dropMarkedDirection({ words = "" }: Groups, found: Found): string | undefined {
+function dropMarkedDirection({ mark, words = "" }: Groups, found: Found): string | undefined {
+  // Bold is mostly for headings and key words.
+  if (mark === "**" && !GESTURE.test(words)) return undefined;
   if (isSetApart(found)) return isDirection(words) || UNLISTED_ACTION.test(words) ? " " : undefined;
   if (NEEDS_THE_WORD.test(found.before)) return undefined;
   const isSubject = found.before === "" && /^ \p{Ll}/u.test(found.after) && /^\p{Lu}/u.test(words);
-  const trailsOff = found.after === "" && isDirection(words);
+  const trailsOff = /^(?:$| \p{Lu})/u.test(found.after) && !found.before.endsWith(": ") && isDirection(words);
   return (GESTURE.test(words) && !isSubject) || trailsOff ? " " : undefined;
 }
 

@@ -29,6 +29,8 @@ describe("speakable", () => {
     ["Say [[h@loU]] now.", "Say h@loU now."],
     ["The baby *giggles* a lot.", "The baby giggles a lot."],
     ["*Waves* crash and a frog *jumps*.", "Waves crash and a frog jumps."],
+    ["Hello *waves* How are you? *smiles*.", "Hello How are you?"],
+    ["**Music**", "Music"],
     ["*Whoosh!*", "Whoosh!"],
     ["**3** * **4** = **12**", "3 * 4 = 12"],
     ["2**3 is 8.", "2^3 is 8."],

@@ -113,6 +113,17 @@ export const ABBREVIATIONS: readonly Rule[] = [
     to: (_, { text }) => text[0],
   },
   {
+    name: "word spelled out",
+    pattern: /(?<![\p{L}\d-])[A-Z](?:-[A-Z])+(?![\p{L}\d-])/gu,
+    to: (_, { text }) => letterByLetter(text).replaceAll(" ", ", "),
+  },
+  {
+    name: "the letter A",
+    pattern:
+      /(?<=\b(?:[Ll]etter|[Vv]itamin|[Pp]lan|an|capital) )A(?= )|\bA(?= (?:is|and [B-Z]|or [B-Z]|to Z|B)\b)/g,
+    to: letterByLetter("A"),
+  },
+  {
     name: "dotted letters",
     pattern: pattern`(?<![\p{L}\d.])[A-Z](?:\.[A-Z])+${WORD_END}(?:\.(?!["')]{0,3}$))?`,
     to: (_, { text }) => letterByLetter(text),

@@ -36,9 +36,10 @@ function division({ top = "", bottom = "" }: Groups, { before, after }: Found): 
   return isWhole && isSum(before, after) ? `${top} divided by ${bottom}` : undefined;
 }
 
-function comparison({ sign = "" }: Groups): string {
+function comparison({ sign = "" }: Groups, { before }: Found): string {
+  const verb = /\bis \S+$/i.test(before) ? "" : " is";
   const orEqual = /[=≤≥]/.test(sign) ? " or equal to" : "";
-  return ` is ${/[<≤]/.test(sign) ? "less" : "greater"} than${orEqual} `;
+  return `${verb} ${/[<≤]/.test(sign) ? "less" : "greater"} than${orEqual} `;
 }
 
 const ENDS_IN_UNIT = new RegExp(String.raw`(?:\d ?|/)${UNIT}$`, "u");
@@ -73,6 +74,11 @@ export const ARITHMETIC: readonly Rule[] = [
   },
   { name: "range of measures", pattern: pattern`[-–](?<=\d(?:st|nd|rd|th|s| ?${UNIT}).)(?=\d)`, to: " to " },
   { name: "minus", pattern: pattern`(?= - )${LEFT} - ${RIGHT}| ?−(?<=[\d)] ?.) ?`, to: " minus " },
+  {
+    name: "sum of things",
+    pattern: /(?<=\d [a-z]{2,20} )[-x*](?= \d+(?: [a-z]{2,20})? ?=)/g,
+    to: (_, { text }) => (text === "-" ? "minus" : "times"),
+  },
   { name: "negative", pattern: /(?<![\p{L}\d).-])[-−–](?=[$£€]?\.?\d)/gu, to: "minus " },
   {
     name: "size",

@@ -42,6 +42,11 @@ export const NOTATION: readonly Rule[] = [
     to: (_, { text }) => text.normalize("NFKC").replace(/[^\P{N}0-9]/gu, ""),
   },
   { name: "fraction sign", pattern: /[¼-¾⅐-⅞]/g, to: (_, { text }) => text.normalize("NFKC") },
+  {
+    name: "thousands set off by spaces",
+    pattern: /(?<![\d.,]|\d )[1-9]\d{0,2}(?: \d{3}){0,5} 000(?! ?\d)/g,
+    to: (_, { text }) => text.replaceAll(" ", ","),
+  },
   { name: "fraction slash", pattern: /⁄/g, to: "/" },
   { name: "degree sign", pattern: /[℃℉]/g, to: (_, { text }) => text.normalize("NFKC") },
 ];

@@ -2,7 +2,8 @@ import { anyOf, type Found, type Groups, pattern, type Rule } from "../rewrite.t
 import { countsThings, digitByDigit, letterByLetter } from "./words.ts";
 
 const START = String.raw`(?<![\p{L}\d$£€]|\d[.,/-])`;
-const END = String.raw`(?![\p{L}\d%°]|[.,/:]\d)`;
+/** The 24 of "24 hours a day" often follows a helpline, and is no part of it. */
+const END = String.raw`(?![\p{L}\d%°]|[.,/:]\d|(?<= 24) hours)`;
 
 const SERVICES = anyOf("101 105 111 112 119 211 311 811 911 988 999 1098 1737");
 const PHONE_TALK =
@@ -57,10 +58,15 @@ export const PHONE_NUMBERS: readonly Rule[] = [
     to: groupByGroup,
   },
   { name: "European helpline", pattern: pattern`${START}116 [01]\d\d${END}`, to: groupByGroup },
+  {
+    name: "911 as a name",
+    pattern: /(?<=\b(?:[Ww]hat is|[Ww]hat's|about) )911(?=[?.!]?$)|^911(?= is for| helps)/g,
+    to: groupByGroup,
+  },
   { name: "service number", pattern: pattern`${START}${SERVICES}${END}(?!-\d)`, to: ifPhoneTalk },
   {
     name: "any number to dial",
-    pattern: pattern`${START}(?:\d{2,4}(?: \d{2,4}){1,3}|\d{3,4}-\d{4}|\d{5,15}|(?<=[Dd]ial )\d{3,4})${END}`,
+    pattern: pattern`${START}(?:\d{2,4}(?: \d{2,4}){1,3}|\d{3,4}-\d{4}|(?!\d+000\b)\d{5,15}|(?<=[Dd]ial )\d{3,4})${END}`,
     to: ifPhoneTalk,
   },
 ];

@@ -73,7 +73,8 @@ function unitName(symbol: string, isPlural: boolean): string {
 
 function measure({ amount = "", gap, square, symbol = "", power }: Groups, { before, after }: Found): string {
   const isPart = /\d[/⁄]$/.test(before) && !/\d \d+[/⁄]$/.test(before);
-  const isOne = amount === "1" || isPart || gap === "-" || describesNoun(before, after);
+  const isOne =
+    amount === "1" || isPart || gap === "-" || describesNoun(before, after) || /^ angle/.test(after);
   const shape = power === "3" ? "cubic " : (square ?? power) ? "square " : "";
   const name = shape + unitName(symbol, !isOne);
   if (!isPart || symbol === "%") return `${amount} ${name}`;
