@@ -1,5 +1,6 @@
 export { attempt, describeError, systemCode, UserError } from "./errors.ts";
-export { decodeText, MEGABYTE, readBytes, readStream, writeAtomically } from "./files.ts";
+export { decodeText, formatBytes, MEGABYTE, readBytes, readStream, writeAtomically } from "./files.ts";
+export { sha256Of } from "./hash.ts";
 export { parseJsonLines } from "./json-lines.ts";
 export { packagePath } from "./paths.ts";
 export { readToml } from "./toml.ts";

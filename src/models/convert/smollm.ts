@@ -1,0 +1,144 @@
+import { open, readFile } from "node:fs/promises";
+import { GGUFValueType } from "@huggingface/gguf";
+import { z } from "zod";
+import { type Metadata, writeGguf } from "./gguf-writer.ts";
+import { listTensors, type Tensor } from "./safetensors.ts";
+
+const sourcesSchema = z.object({
+  weights: z.string(),
+  config: z.string(),
+  tokenizer: z.string(),
+  chat: z.string(),
+});
+
+const configSchema = z.object({
+  model_type: z.literal("llama"),
+  bos_token_id: z.int(),
+  eos_token_id: z.int(),
+  hidden_size: z.int(),
+  intermediate_size: z.int(),
+  max_position_embeddings: z.int(),
+  num_attention_heads: z.int(),
+  num_hidden_layers: z.int(),
+  num_key_value_heads: z.int(),
+  rms_norm_eps: z.number(),
+  rope_theta: z.number(),
+});
+type Config = z.infer<typeof configSchema>;
+
+const tokenizerSchema = z.object({
+  added_tokens: z.array(z.object({ id: z.int() })),
+  model: z.object({ vocab: z.record(z.string(), z.int()), merges: z.array(z.string()) }),
+});
+
+const chatSchema = z.object({ chat_template: z.string() });
+
+const GGUF_NAMES: Readonly<Record<string, string>> = {
+  embed_tokens: "token_embd",
+  norm: "output_norm",
+  input_layernorm: "attn_norm",
+  post_attention_layernorm: "ffn_norm",
+  q_proj: "attn_q",
+  k_proj: "attn_k",
+  v_proj: "attn_v",
+  o_proj: "attn_output",
+  gate_proj: "ffn_gate",
+  up_proj: "ffn_up",
+  down_proj: "ffn_down",
+};
+
+const NORMAL_TOKEN = 1;
+const CONTROL_TOKEN = 3;
+const FILE_TYPE_Q8_0 = 7;
+
+/** Converts a SmolLM2 checkpoint, given as paths by role, so that a first try needs no Python or PyTorch. */
+export async function* ggufFromSmolLm(paths: Readonly<Record<string, string>>): AsyncGenerator<Uint8Array> {
+  const sources = sourcesSchema.parse(paths);
+  const readJson = async (path: string): Promise<unknown> => JSON.parse(await readFile(path, "utf8"));
+  const config = configSchema.parse(await readJson(sources.config));
+  const metadata = {
+    ...architecture(config),
+    ...vocabulary(tokenizerSchema.parse(await readJson(sources.tokenizer)), config),
+    "tokenizer.chat_template": text(chatSchema.parse(await readJson(sources.chat)).chat_template),
+  };
+  const file = await open(sources.weights);
+  try {
+    const tensors = (await listTensors(file)).map((tensor) => forLlamaCpp(tensor, headSize(config)));
+    yield* writeGguf(metadata, tensors);
+  } finally {
+    await file.close();
+  }
+}
+
+type Entry = Metadata[string];
+const text = (value: string): Entry => ({ value, type: GGUFValueType.STRING });
+const count = (value: number): Entry => ({ value, type: GGUFValueType.UINT32 });
+const real = (value: number): Entry => ({ value, type: GGUFValueType.FLOAT32 });
+const list = (value: unknown[], subType: GGUFValueType): Entry => ({
+  value,
+  type: GGUFValueType.ARRAY,
+  subType,
+});
+
+const headSize = (config: Config): number => config.hidden_size / config.num_attention_heads;
+
+function architecture(config: Config): Metadata {
+  return {
+    "general.architecture": text("llama"),
+    "general.file_type": count(FILE_TYPE_Q8_0),
+    "general.quantization_version": count(2),
+    "llama.block_count": count(config.num_hidden_layers),
+    "llama.context_length": count(config.max_position_embeddings),
+    "llama.embedding_length": count(config.hidden_size),
+    "llama.feed_forward_length": count(config.intermediate_size),
+    "llama.attention.head_count": count(config.num_attention_heads),
+    "llama.attention.head_count_kv": count(config.num_key_value_heads),
+    "llama.attention.layer_norm_rms_epsilon": real(config.rms_norm_eps),
+    "llama.rope.dimension_count": count(headSize(config)),
+    "llama.rope.freq_base": real(config.rope_theta),
+  };
+}
+
+function vocabulary({ model, added_tokens }: z.infer<typeof tokenizerSchema>, config: Config): Metadata {
+  const tokens = Object.entries(model.vocab)
+    .sort(([, a], [, b]) => a - b)
+    .map(([token]) => token);
+  const controls = new Set(added_tokens.map(({ id }) => id));
+  const kinds = tokens.map((_, id) => (controls.has(id) ? CONTROL_TOKEN : NORMAL_TOKEN));
+  return {
+    "tokenizer.ggml.model": text("gpt2"),
+    "tokenizer.ggml.pre": text("smollm"),
+    "tokenizer.ggml.tokens": list(tokens, GGUFValueType.STRING),
+    "tokenizer.ggml.token_type": list(kinds, GGUFValueType.INT32),
+    "tokenizer.ggml.merges": list(model.merges, GGUFValueType.STRING),
+    "tokenizer.ggml.bos_token_id": count(config.bos_token_id),
+    "tokenizer.ggml.eos_token_id": count(config.eos_token_id),
+    "tokenizer.ggml.add_bos_token": { value: false, type: GGUFValueType.BOOL },
+  };
+}
+
+function forLlamaCpp(tensor: Tensor, headSize: number): Tensor {
+  const [, layer, part = ""] =
+    tensor.name.match(/^model\.(?:layers\.(\d+)\.)?(?:\w+\.)?(\w+)\.weight$/) ?? [];
+  const name = GGUF_NAMES[part];
+  if (!name) throw new Error(`the tensor ${tensor.name} is not one of SmolLM2's`);
+  const isRotated = name === "attn_q" || name === "attn_k";
+  return {
+    name: layer ? `blk.${layer}.${name}.weight` : `${name}.weight`,
+    shape: tensor.shape,
+    read: isRotated ? () => interleaveHeads(tensor, headSize) : tensor.read,
+  };
+}
+
+/** The checkpoint rotates each head's first half against its second. llama.cpp rotates neighbouring rows. */
+async function interleaveHeads(tensor: Tensor, headSize: number): Promise<Float32Array> {
+  const values = await tensor.read();
+  const [rows = 0, width = 0] = tensor.shape;
+  const out = new Float32Array(values.length);
+  for (let row = 0; row < rows; row++) {
+    const inHead = row % headSize;
+    const from = row - inHead + Math.floor(inHead / 2) + (inHead % 2) * (headSize / 2);
+    out.set(values.subarray(from * width, (from + 1) * width), row * width);
+  }
+  return out;
+}

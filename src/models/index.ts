@@ -1,0 +1,14 @@
+export {
+  CUT_SHORT,
+  type DraftRequest,
+  type Exchange,
+  type LanguageModel,
+} from "./language/language-model.ts";
+export { LlamaModel } from "./language/llama-model.ts";
+export { floatsOf, loadOnnx, type OnnxModel } from "./onnx.ts";
+export { JOBS, type Job, Manifest, type Model, type Profile } from "./store/manifest.ts";
+export { type PullProgress, pullModel } from "./store/pull.ts";
+export { type Condition, filesInUse, type LocalFile, ModelStore } from "./store/store.ts";
+export { Scheduler } from "./supervision/scheduler.ts";
+export { serveEngine } from "./supervision/serve.ts";
+export { type Engine, EngineFault, Supervisor } from "./supervision/supervisor.ts";

@@ -1,0 +1,28 @@
+/** One finished turn, as the model remembers it. */
+export interface Exchange {
+  readonly heard: string;
+  readonly said: string;
+}
+
+export interface DraftRequest {
+  /** All of it. The model reuses what it has cached, and drops the oldest turns if they do not fit. */
+  readonly history: readonly Exchange[];
+  readonly heard: string;
+  /** The start of the reply, which the draft carries on from. */
+  readonly replySoFar: string;
+  /** A sentence that was refused here. The draft starts differently. */
+  readonly avoid?: string | undefined;
+  /** Without a seed the likeliest token is always taken. */
+  readonly seed?: number | undefined;
+}
+
+/** The draft reached the limit on tokens, so its last sentence is unfinished. */
+export const CUT_SHORT: unique symbol = Symbol("cut short");
+
+/** Drafts one thing at a time: each call supersedes the one before. */
+export interface LanguageModel {
+  /** Streams unchecked text. Work stops as soon as the caller stops reading or `signal` aborts. */
+  draft(request: DraftRequest, signal: AbortSignal): AsyncIterable<string | typeof CUT_SHORT>;
+  /** Erases all but `history` from the cache, and gets ready for the turn that follows it. */
+  keepOnly(history: readonly Exchange[]): Promise<void>;
+}

@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import { packagePath } from "../../common/index.ts";
+import type { LocalFile } from "../store/store.ts";
+import type { Scheduler } from "../supervision/scheduler.ts";
+import type { Engine, Supervisor } from "../supervision/supervisor.ts";
+import { CUT_SHORT, type DraftRequest, type Exchange, type LanguageModel } from "./language-model.ts";
+import type { CacheReport, LlamaConfig, LlamaEngine, Step } from "./llama-engine.ts";
+
+/** A 3B model is read from an SD card in about a minute, and a new persona takes 15 s more. */
+const LOAD_DEADLINE_MS = 300_000;
+/** A step is one token out or 16 in: under a second on a Pi 5, and eight times that if a core is taken. */
+const STEP_DEADLINE_MS = 20_000;
+
+export interface LlamaOptions {
+  readonly weights: LocalFile;
+  readonly persona: string;
+  readonly cacheFolder: string;
+  readonly contextTokens?: number;
+}
+
+/** A GGUF model in its own subprocess, driven a short step at a time so that the voice can cut in. */
+export class LlamaModel implements LanguageModel {
+  readonly #engine: Engine<LlamaEngine>;
+  readonly #scheduler: Scheduler;
+  #currentJob = new AbortController();
+
+  static async start(supervisor: Supervisor, options: LlamaOptions): Promise<LlamaModel> {
+    const { scheduler } = supervisor;
+    const config: LlamaConfig = {
+      modelPath: options.weights.path,
+      persona: options.persona,
+      stateFolder: join(options.cacheFolder, "persona", options.weights.sha256),
+      contextTokens: options.contextTokens ?? 2048,
+      threads: scheduler.threads.language,
+    };
+    const entry = packagePath("dist/models/language/llama-process.js");
+    const name = `the language model ${options.weights.path}`;
+    const engine = await scheduler.run("language", () =>
+      supervisor.start<LlamaEngine>({ name, entry, config, loadDeadlineMs: LOAD_DEADLINE_MS }),
+    );
+    return new LlamaModel(engine, scheduler);
+  }
+
+  private constructor(engine: Engine<LlamaEngine>, scheduler: Scheduler) {
+    this.#engine = engine;
+    this.#scheduler = scheduler;
+  }
+
+  async *draft(request: DraftRequest, signal: AbortSignal): AsyncGenerator<string | typeof CUT_SHORT> {
+    signal.throwIfAborted();
+    const wanted = AbortSignal.any([signal, this.#supersede()]);
+    await this.#withCores(wanted, () => this.#engine.call("beginDraft", [request], STEP_DEADLINE_MS));
+    for (;;) {
+      const { text, end } = await this.#step(wanted);
+      if (text) yield text;
+      if (end === "limit") yield CUT_SHORT;
+      if (end) return;
+    }
+  }
+
+  async keepOnly(history: readonly Exchange[]): Promise<void> {
+    const wanted = this.#supersede();
+    try {
+      await this.#withCores(wanted, () => this.#engine.call("beginHistory", [history], STEP_DEADLINE_MS));
+      while (!(await this.#step(wanted)).end);
+    } catch (error) {
+      if (!wanted.aborted) throw error;
+    }
+  }
+
+  inspectCache(): Promise<CacheReport> {
+    return this.#engine.call("inspectCache", [], STEP_DEADLINE_MS);
+  }
+
+  #supersede(): AbortSignal {
+    this.#currentJob.abort();
+    this.#currentJob = new AbortController();
+    return this.#currentJob.signal;
+  }
+
+  #step(wanted: AbortSignal): Promise<Step> {
+    return this.#withCores(wanted, () => this.#engine.call("step", [], STEP_DEADLINE_MS));
+  }
+
+  #withCores<T>(wanted: AbortSignal, batch: () => Promise<T>): Promise<T> {
+    return this.#scheduler.run("language", async () => {
+      wanted.throwIfAborted();
+      return batch();
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import type { InferenceSession, Tensor } from "onnxruntime-node";
+
+export interface OnnxModel {
+  readonly session: InferenceSession;
+  readonly Tensor: typeof Tensor;
+}
+
+/** Loads an ONNX file. For engine subprocesses only: a run blocks the event loop. */
+export async function loadOnnx(path: string, threads: number): Promise<OnnxModel> {
+  // Imported here, so that the main process never loads the native library.
+  const { InferenceSession, Tensor } = await import("onnxruntime-node");
+  const session = await InferenceSession.create(path, {
+    intraOpNumThreads: threads,
+    interOpNumThreads: 1,
+    // An idle thread that spins takes a core that the scheduler has granted to another engine.
+    extra: { session: { intra_op: { allow_spinning: "0" }, inter_op: { allow_spinning: "0" } } },
+  });
+  return { session, Tensor };
+}
+
+/** The values of one float32 output of a run. */
+export function floatsOf(outputs: InferenceSession.ReturnType, name: string): Float32Array {
+  const data = outputs[name]?.data;
+  if (data instanceof Float32Array) return data;
+  throw new Error(`the model has no float32 output "${name}"`);
+}
