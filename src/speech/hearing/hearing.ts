@@ -1,0 +1,48 @@
+import { joinSamples, splitIntoFrames } from "../audio/samples.ts";
+import { planClips } from "./clips.ts";
+import type { Guess, Transcriber } from "./transcriber.ts";
+import type { VoiceDetector } from "./voice-detector.ts";
+
+/** Where the detector was unsure, the recogniser must be at least this sure, or the sound was not speech. */
+const BELIEVABLE = { chanceOfNoWords: 0.5, confidence: -0.8 };
+
+export interface ScoredFrame {
+  readonly samples: Float32Array;
+  /** The voice detector's score. */
+  readonly voice: number;
+}
+
+/** The words in `frames`, however long they run, or "" if they hold no speech. */
+export async function wordsIn(
+  frames: readonly ScoredFrame[],
+  transcriber: Transcriber,
+  signal?: AbortSignal,
+): Promise<string> {
+  const texts: string[] = [];
+  for (const { start, end, isSurelySpeech } of planClips(frames.map(({ voice }) => voice))) {
+    const guess = await transcriber.transcribe(
+      joinSamples(frames.slice(start, end).map(({ samples }) => samples)),
+    );
+    signal?.throwIfAborted();
+    if (/[\p{L}\p{N}]/u.test(guess.text) && (isSurelySpeech || isBelievable(guess))) texts.push(guess.text);
+  }
+  return texts.join(" ");
+}
+
+/** Hears a whole recording as the toy hears one turn. */
+export async function wordsInRecording(
+  recording: Float32Array,
+  { detector, transcriber }: { detector: VoiceDetector; transcriber: Transcriber },
+): Promise<string> {
+  const frames = splitIntoFrames(recording);
+  await detector.reset();
+  const scores = await detector.score(frames);
+  return wordsIn(
+    frames.map((samples, index) => ({ samples, voice: scores[index] ?? 0 })),
+    transcriber,
+  );
+}
+
+function isBelievable({ chanceOfNoWords, confidence }: Guess): boolean {
+  return chanceOfNoWords < BELIEVABLE.chanceOfNoWords && confidence > BELIEVABLE.confidence;
+}

@@ -1,0 +1,44 @@
+import { packagePath } from "../../common/index.ts";
+import type { Engine, LocalFile, Supervisor } from "../../models/index.ts";
+import type { MoonshineConfig, MoonshineEngine } from "./moonshine-process.ts";
+
+/** The likeliest words in a clip. There are always some, even in a dog's bark, so the doubts come with them. */
+export interface Guess {
+  readonly text: string;
+  /** How likely the recogniser thinks it is that the clip holds no words at all. */
+  readonly chanceOfNoWords: number;
+  /** The mean log probability of the tokens: 0 is certain. */
+  readonly confidence: number;
+}
+
+export interface Transcriber {
+  /** Takes a few seconds of sound at the hearing rate. */
+  transcribe(samples: Float32Array): Promise<Guess>;
+}
+
+const LOAD_DEADLINE_MS = 120_000;
+/** The longest clip takes about a second on two desktop cores. */
+const DEADLINE_MS = 30_000;
+
+export async function startMoonshine(
+  supervisor: Supervisor,
+  files: Readonly<Record<"encoder" | "decoder" | "tokenizer", LocalFile>>,
+): Promise<Transcriber> {
+  const { scheduler } = supervisor;
+  const config: MoonshineConfig = {
+    encoderPath: files.encoder.path,
+    decoderPath: files.decoder.path,
+    tokenizerPath: files.tokenizer.path,
+    threads: scheduler.threads.transcriber,
+  };
+  const engine: Engine<MoonshineEngine> = await supervisor.start({
+    name: "the transcriber",
+    entry: packagePath("dist/speech/hearing/moonshine-process.js"),
+    config,
+    loadDeadlineMs: LOAD_DEADLINE_MS,
+  });
+  return {
+    transcribe: (samples) =>
+      scheduler.run("transcriber", () => engine.call("transcribe", [samples], DEADLINE_MS)),
+  };
+}

@@ -1,0 +1,42 @@
+import { packagePath, sha256Of } from "../../common/index.ts";
+import type { Engine, LocalFile, Supervisor } from "../../models/index.ts";
+import { spokenForm } from "../text/spoken-form.ts";
+import { readPiperConfig } from "./piper-config.ts";
+import type { PiperEngine, PiperEngineConfig } from "./piper-process.ts";
+
+export interface Voice {
+  readonly sampleRate: number;
+  /** Differs whenever the sound would, so it can name a cache. */
+  readonly id: string;
+  /** One sentence as written, digits and all, with a short pause after it. */
+  synthesize(sentence: string): Promise<Float32Array>;
+}
+
+const LOAD_DEADLINE_MS = 120_000;
+/** The longest sentence is about 20 s of speech, and a high-quality voice on one core is no faster than that. */
+const DEADLINE_MS = 40_000;
+
+export async function startPiper(
+  supervisor: Supervisor,
+  files: Readonly<Record<"weights" | "config", LocalFile>>,
+): Promise<Voice> {
+  const { scheduler } = supervisor;
+  const piper = await readPiperConfig(files.config.path);
+  const config: PiperEngineConfig = {
+    modelPath: files.weights.path,
+    piper,
+    threads: scheduler.threads.voice,
+  };
+  const engine: Engine<PiperEngine> = await supervisor.start({
+    name: "the voice",
+    entry: packagePath("dist/speech/voice/piper-process.js"),
+    config,
+    loadDeadlineMs: LOAD_DEADLINE_MS,
+  });
+  return {
+    sampleRate: piper.audio.sample_rate,
+    id: sha256Of(`${files.weights.sha256} ${files.config.sha256}`),
+    synthesize: (sentence) =>
+      scheduler.run("voice", () => engine.call("synthesize", [spokenForm(sentence)], DEADLINE_MS)),
+  };
+}
