@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { packagePath } from "../common/index.ts";
+import { SAME_SUBJECT } from "./router.ts";
+import { type CheckRule, loadCheckRules } from "./rules/check-rules.ts";
+import { loadRouteRules, type RouteRule } from "./rules/route-rules.ts";
+import type { RuleFolder } from "./rules/rule-files.ts";
+import { Vocabulary } from "./rules/vocabulary.ts";
+import { type Helpers, loadHelpers } from "./scripts/helpers.ts";
+import { loadScripts, type Script } from "./scripts/script-files.ts";
+
+export interface SafetyData {
+  readonly vocabulary: Vocabulary;
+  readonly scripts: readonly Script[];
+  readonly helpers: Helpers;
+  readonly routeRules: RuleFolder<RouteRule>;
+  readonly checkRules: RuleFolder<CheckRule>;
+}
+
+export async function loadSafetyData(folder: string = packagePath("data/safety")): Promise<SafetyData> {
+  const vocabulary = await Vocabulary.load(join(folder, "spellings.toml"));
+  const scripts = await loadScripts(join(folder, "scripts"));
+  const isScript = (name: string): boolean =>
+    name === SAME_SUBJECT || scripts.some((script) => script.name === name);
+  return {
+    vocabulary,
+    scripts,
+    helpers: await loadHelpers(join(folder, "helpers.toml")),
+    routeRules: await loadRouteRules(join(folder, "routes"), vocabulary, isScript),
+    checkRules: await loadCheckRules(join(folder, "checks"), vocabulary),
+  };
+}
