@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { mkdir, stat, writeFile } from "node:fs/promises";
+import { access, constants, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import writeFileAtomic from "write-file-atomic";
@@ -47,5 +47,15 @@ export function writeAtomically(path: string, data: string | Buffer): Promise<vo
     if (existing && !existing.isFile()) return writeFile(path, data);
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, data);
+  });
+}
+
+/** Refuses now what `writeAtomically` would refuse later, after long work. It cannot foresee a full disk. */
+export function requireWritable(path: string): Promise<void> {
+  return attempt(`write ${path}`, async () => {
+    const existing = await stat(path).catch(() => undefined);
+    if (existing?.isDirectory()) throw new Error("it is a folder, not a file");
+    await mkdir(dirname(path), { recursive: true });
+    await access(existing ? path : dirname(path), constants.W_OK);
   });
 }

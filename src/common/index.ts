@@ -1,5 +1,13 @@
 export { attempt, describeError, systemCode, UserError } from "./errors.ts";
-export { decodeText, formatBytes, MEGABYTE, readBytes, readStream, writeAtomically } from "./files.ts";
+export {
+  decodeText,
+  formatBytes,
+  MEGABYTE,
+  readBytes,
+  readStream,
+  requireWritable,
+  writeAtomically,
+} from "./files.ts";
 export { sha256Of } from "./hash.ts";
 export { parseJsonLines } from "./json-lines.ts";
 export { packagePath } from "./paths.ts";

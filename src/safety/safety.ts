@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { validate } from "../common/index.ts";
 import { CUT_SHORT } from "../models/index.ts";
 import { SentenceSplitter, speakable } from "../speech/index.ts";
 import { Approved } from "./approved.ts";
@@ -11,6 +13,12 @@ import { ScriptBook } from "./scripts/script-book.ts";
 /** What Teddy says when neither a route's script nor the model has the floor. */
 const PREPARED_LINES = ["fault.engine", "line.no-answer", "line.move-on", "line.story-pause"] as const;
 export type PreparedLine = (typeof PREPARED_LINES)[number];
+
+/** Six times what a child can say in the longest turn. */
+const MOST_CHARACTERS = 20_000;
+export const textSchema = z
+  .string()
+  .max(MOST_CHARACTERS, `is over the limit of ${MOST_CHARACTERS} characters`);
 
 export interface Routing extends Decision {
   /** The script's sentences. Empty for `chat`. */
@@ -48,6 +56,7 @@ export class Safety {
 
   /** `thread` is the one that the child's last line left. `variation` picks the wording, never the route. */
   async route(text: string, thread?: Thread, variation = 0): Promise<Routing> {
+    validate(textSchema, text, "What the child said");
     const decision = this.#router.decide(this.#vocabulary.words(text), thread);
     const adultsToAvoid = decision.thread?.adultsToAvoid ?? [];
     return {

@@ -68,9 +68,20 @@ export class Manifest {
   }
 
   model(job: Job, id: string): Model {
-    const candidates = this.models.filter((candidate) => candidate.job === job);
-    const found = candidates.find((candidate) => candidate.id === id);
-    if (found) return found;
-    throw new UserError(`There is no ${job} "${id}". Choose ${candidates.map(({ id }) => id).join(", ")}.`);
+    return choose(
+      this.models.filter((model) => model.job === job),
+      id,
+      job,
+    );
   }
+
+  named(id: string): Model {
+    return choose(this.models, id, "model");
+  }
+}
+
+function choose(candidates: readonly Model[], id: string, kind: string): Model {
+  const found = candidates.find((candidate) => candidate.id === id);
+  if (found) return found;
+  throw new UserError(`There is no ${kind} "${id}". Choose ${candidates.map(({ id }) => id).join(", ")}.`);
 }

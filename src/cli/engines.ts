@@ -1,0 +1,98 @@
+import { UserError } from "../common/index.ts";
+import { Conversation, personaFor } from "../device/index.ts";
+import { type EngineFault, type Job, LlamaModel, Supervisor } from "../models/index.ts";
+import { Safety } from "../safety/index.ts";
+import {
+  startMoonshine,
+  startPiper,
+  startPorcupine,
+  startSilero,
+  type Transcriber,
+  type Voice,
+  type VoiceDetector,
+  type WakeWord,
+} from "../speech/index.ts";
+import { tell } from "./output.ts";
+import type { Setup } from "./setup.ts";
+
+export interface Hearing {
+  readonly detector: VoiceDetector;
+  readonly transcriber: Transcriber;
+}
+
+export function reportFault(fault: EngineFault): void {
+  tell(fault.message);
+}
+
+/** Lends `work` the engines for `jobs`, and stops them when it ends. */
+export async function withEngines<T>(
+  setup: Setup,
+  jobs: readonly Job[],
+  work: (engines: Engines) => Promise<T>,
+): Promise<T> {
+  await setup.require(jobs);
+  const supervisor = new Supervisor();
+  try {
+    return await work(new Engines(setup, supervisor));
+  } finally {
+    await supervisor.stop();
+  }
+}
+
+/** Starts each engine that a command asks for, as the setup says. */
+export class Engines {
+  readonly #setup: Setup;
+  readonly #supervisor: Supervisor;
+
+  constructor(setup: Setup, supervisor: Supervisor) {
+    this.#setup = setup;
+    this.#supervisor = supervisor;
+  }
+
+  safety(): Promise<Safety> {
+    return Safety.load(this.#setup.settings.region);
+  }
+
+  async languageModel(): Promise<LlamaModel> {
+    const { settings, folders } = this.#setup;
+    const weights = await this.#setup.file("language", "weights");
+    const persona = personaFor(settings.age);
+    return LlamaModel.start(this.#supervisor, { weights, persona, cacheFolder: folders.cache });
+  }
+
+  async conversation(safety: Safety, seed: number | undefined): Promise<Conversation> {
+    const model = await this.languageModel();
+    return new Conversation({ safety, model, onFault: reportFault, ...(seed !== undefined && { seed }) });
+  }
+
+  async hearing(): Promise<Hearing> {
+    const setup = this.#setup;
+    const [detector, transcriber] = await Promise.all([
+      startSilero(this.#supervisor, await setup.file("detector", "weights")),
+      this.#startTranscriber(),
+    ]);
+    return { detector, transcriber };
+  }
+
+  async voice(): Promise<Voice> {
+    const weights = await this.#setup.file("voice", "weights");
+    return startPiper(this.#supervisor, { weights, config: await this.#setup.file("voice", "config") });
+  }
+
+  async porcupine(): Promise<WakeWord> {
+    const accessKey = process.env.PICOVOICE_ACCESS_KEY;
+    const keywordPath = this.#setup.settings.porcupine.keyword;
+    if (accessKey && keywordPath) return startPorcupine(this.#supervisor, { accessKey, keywordPath });
+    throw new UserError(
+      'Porcupine needs porcupine.keyword in the settings and a key in PICOVOICE_ACCESS_KEY. Wake "phrase" needs neither.',
+    );
+  }
+
+  async #startTranscriber(): Promise<Transcriber> {
+    return startMoonshine(this.#supervisor, {
+      encoder: await this.#setup.file("transcriber", "encoder"),
+      decoder: await this.#setup.file("transcriber", "decoder"),
+      tokenizer: await this.#setup.file("transcriber", "tokenizer"),
+    });
+  }
+}

@@ -1,0 +1,18 @@
+import { join, resolve } from "node:path";
+import envPaths from "env-paths";
+
+export interface Folders {
+  readonly settingsFile: string;
+  readonly models: string;
+  /** Only what Teddy can make again, and never anything from a conversation. */
+  readonly cache: string;
+}
+
+/** The system's usual places, or everything under `TEDDY_HOME`. */
+export function findFolders(): Folders {
+  const home = process.env.TEDDY_HOME && resolve(process.env.TEDDY_HOME);
+  const { config, data, cache } = home
+    ? { config: home, data: home, cache: join(home, "cache") }
+    : envPaths("teddy", { suffix: "" });
+  return { settingsFile: join(config, "settings.toml"), models: join(data, "models"), cache };
+}

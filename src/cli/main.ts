@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { describeError, systemCode, UserError } from "../common/index.ts";
+import { EXIT, tell } from "./output.ts";
+import { buildProgram } from "./program.ts";
+
+function fail(error: unknown): never {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? EXIT.done : EXIT.fault);
+  tell(error instanceof UserError ? error.message : `Teddy stopped: ${describeError(error)}`);
+  process.exit(EXIT.fault);
+}
+
+process.on("uncaughtException", fail);
+process.stdout.on("error", (error) => {
+  // The reader, such as `head`, has all that it wants.
+  if (systemCode(error) === "EPIPE") process.exit(EXIT.done);
+  fail(new UserError(`Cannot write the results: ${describeError(error)}.`));
+});
+
+await buildProgram().parseAsync().catch(fail);

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { UserError } from "../common/index.ts";
+import { DEFAULT_SETTINGS, isVoiceFile, readSettings, type Settings } from "../device/index.ts";
+import { JOBS, type Job, type LocalFile, Manifest, type Model, ModelStore } from "../models/index.ts";
+import { type Folders, findFolders } from "./folders.ts";
+
+export interface SetupOptions {
+  readonly profile: string;
+  readonly settings?: string;
+  readonly model?: string;
+  readonly voice?: string;
+}
+
+/** What the flags, the settings and the manifest together say to run. */
+export class Setup {
+  readonly folders: Folders;
+  readonly settings: Settings;
+  readonly manifest: Manifest;
+  readonly store: ModelStore;
+  readonly #profile: string;
+  /** For each job, a model of the manifest, or the path of a maker's own. */
+  readonly #choices: Readonly<Record<Job, Model | string>>;
+
+  static async load(options: SetupOptions): Promise<Setup> {
+    const folders = findFolders();
+    const path = options.settings ?? folders.settingsFile;
+    const hasSettings = options.settings !== undefined || existsSync(path);
+    const settings = hasSettings ? await readSettings(path) : DEFAULT_SETTINGS;
+    return new Setup(options, folders, settings, await Manifest.load());
+  }
+
+  private constructor(options: SetupOptions, folders: Folders, settings: Settings, manifest: Manifest) {
+    this.folders = folders;
+    this.settings = settings;
+    this.manifest = manifest;
+    this.store = new ModelStore(folders.models, folders.cache);
+    this.#profile = options.profile;
+    const profile = manifest.profile(options.profile);
+    const voice = options.voice ?? settings.voice ?? profile.voice.id;
+    this.#choices = {
+      ...profile,
+      language: options.model ?? profile.language,
+      voice: isVoiceFile(voice) ? voice : manifest.model("voice", voice),
+    };
+  }
+
+  /** The manifest's models that do `jobs`. */
+  models(jobs: readonly Job[] = JOBS): Model[] {
+    return jobs.map((job) => this.#choices[job]).filter((choice) => typeof choice !== "string");
+  }
+
+  /** Refuses, before anything is started, if a model for one of `jobs` is missing or damaged. */
+  async require(jobs: readonly Job[]): Promise<void> {
+    for (const model of this.models(jobs)) {
+      const condition = await this.store.condition(model, "quick");
+      if (condition !== "ready") {
+        throw new UserError(`The model ${model.id} is ${condition}. Run: ${this.pullCommand(jobs)}`);
+      }
+    }
+  }
+
+  /** It names the models unless the whole profile is wanted, so that nobody fetches gigabytes for nothing. */
+  pullCommand(jobs: readonly Job[]): string {
+    const profile = this.manifest.profile(this.#profile);
+    const isWhole = jobs.includes("language") && JOBS.every((job) => this.#choices[job] === profile[job]);
+    const what = isWhole ? ["--profile", this.#profile] : this.models(jobs).map(({ id }) => id);
+    return `teddy models pull ${what.join(" ")}`;
+  }
+
+  file(job: Job, role: string): Promise<LocalFile> {
+    const choice = this.#choices[job];
+    if (typeof choice !== "string") return this.store.file(choice, role);
+    // Piper keeps a voice's settings beside it, under the same name.
+    return this.store.ownFile(role === "config" ? `${choice}.json` : choice);
+  }
+}

@@ -1,0 +1,129 @@
+import { randomInt } from "node:crypto";
+import { EngineFault, type Exchange, type LanguageModel } from "../../models/index.ts";
+import type { Approved, Route, Routing, Safety, Thread } from "../../safety/index.ts";
+import { checkedReply, type ReplyRequest, TRIES } from "./checked-reply.ts";
+import { type ReplyKind, replyKindFor } from "./reply-length.ts";
+
+/** More than a context holds. The cap only keeps memory flat. */
+const MOST_EXCHANGES = 64;
+/** How far back `check` looks for the start of a game. */
+const LINES_BEFORE = 3;
+/** A child who comes back with "where are they?" is still asking about the matches. */
+const THREAD_AFTER_SLEEP_MS = 10 * 60_000;
+
+export interface ConversationParts {
+  readonly safety: Safety;
+  readonly model: LanguageModel;
+  /** Told of each fault that a prepared line has covered. */
+  readonly onFault: (fault: EngineFault) => void;
+  /** Makes the replies repeatable. Without one, every run is different. */
+  readonly seed?: number;
+  readonly now?: () => number;
+}
+
+/** A reply that has changed nothing yet. Abort its signal to throw it away. */
+export interface Turn {
+  readonly route: Route;
+  readonly sentences: AsyncIterable<Approved>;
+  /** Makes the turn part of the conversation, with those of its sentences that the child really heard. */
+  commit(played: readonly Approved[]): void;
+}
+
+/** All that Teddy knows of a conversation. It is replaced whole, never changed. */
+interface Memory {
+  readonly history: readonly Exchange[];
+  readonly kind: ReplyKind;
+  readonly thread?: Thread | undefined;
+  readonly threadEndsAt?: number;
+}
+
+/** Turns a child's words into sentences that may be spoken. The voice loop and typed chat both talk through it. */
+export class Conversation {
+  readonly #parts: Required<ConversationParts>;
+  #memory: Memory = { history: [], kind: "answer" };
+  #latestTurn: symbol | undefined;
+  /** Varies each turn's seed and wording. It outlives sleep, so that the tenth joke is not the first again. */
+  #turns = 0;
+
+  constructor(parts: ConversationParts) {
+    this.#parts = { seed: randomInt(2 ** 31), now: () => performance.now(), ...parts };
+  }
+
+  get history(): readonly Exchange[] {
+    return this.#memory.history;
+  }
+
+  /** Routes `heard`, and streams the reply. Each call supersedes the turn before, if that was not committed. */
+  async prepare(heard: string, signal: AbortSignal): Promise<Turn> {
+    signal.throwIfAborted();
+    const id = Symbol("turn");
+    this.#latestTurn = id;
+    signal.addEventListener("abort", () => this.#latestTurn === id && this.#syncCache());
+
+    const { history, kind, thread, threadEndsAt = Number.POSITIVE_INFINITY } = this.#memory;
+    const liveThread = this.#parts.now() < threadEndsAt ? thread : undefined;
+    const routing = await this.#parts.safety.route(heard, liveThread, this.#turns);
+    const request: ReplyRequest = {
+      history,
+      heard,
+      before: history.slice(-LINES_BEFORE).map((exchange) => exchange.heard),
+      kind: replyKindFor(heard, kind),
+      seed: this.#parts.seed + this.#turns * TRIES,
+    };
+    // Prepared lines stay out of the history, or the model would learn to say them.
+    const forHistory = new Set(routing.route === "about-teddy" ? routing.reply : []);
+    return {
+      route: routing.route,
+      sentences: this.#reply(routing, request, forHistory, signal),
+      commit: (played) => {
+        if (this.#latestTurn !== id) throw new Error("Only the latest turn can be committed, and only once.");
+        const remembered = played.filter((sentence) => forHistory.has(sentence));
+        this.#commit(request, remembered, routing.thread);
+      },
+    };
+  }
+
+  /** Ends the conversation. Only a referral's route and kind stay, with none of the words, and not for long. */
+  forget(): void {
+    const { thread, threadEndsAt = this.#parts.now() + THREAD_AFTER_SLEEP_MS } = this.#memory;
+    this.#remember({ history: [], kind: "answer", thread, threadEndsAt });
+  }
+
+  async *#reply(
+    routing: Routing,
+    request: ReplyRequest,
+    forHistory: Set<Approved>,
+    signal: AbortSignal,
+  ): AsyncGenerator<Approved> {
+    if (routing.script) return yield* routing.reply;
+    const { model, safety, onFault } = this.#parts;
+    try {
+      for await (const part of checkedReply(model, safety, request, signal)) {
+        if (typeof part === "string") return yield* safety.line(part, this.#turns);
+        forHistory.add(part);
+        yield part;
+      }
+    } catch (error) {
+      if (!(error instanceof EngineFault)) throw error;
+      onFault(error);
+      yield* safety.line("fault.engine", this.#turns);
+    }
+  }
+
+  #commit({ history, heard, kind }: ReplyRequest, said: readonly Approved[], thread?: Thread): void {
+    const exchanges = said.length > 0 ? [{ heard, said: said.map(({ text }) => text).join(" ") }] : [];
+    this.#turns++;
+    this.#remember({ history: [...history, ...exchanges].slice(-MOST_EXCHANGES), kind, thread });
+  }
+
+  #remember(memory: Memory): void {
+    this.#memory = memory;
+    this.#latestTurn = undefined;
+    this.#syncCache();
+  }
+
+  /** Erases whatever was drafted and not heard. If that fails, the next draft erases it first. */
+  #syncCache(): void {
+    this.#parts.model.keepOnly(this.#memory.history).catch(() => {});
+  }
+}
