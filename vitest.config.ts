@@ -4,6 +4,7 @@ const REAL = "test/**/*.real.test.ts";
 
 export default defineConfig({
   test: {
+    globalSetup: "test/support/build.ts",
     projects: [
       { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [REAL], testTimeout: 30_000 } },
       {

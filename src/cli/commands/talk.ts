@@ -96,8 +96,8 @@ async function talkToRecording(setup: Setup, path: string, { out, json, seed }: 
     { microphone, recordingMs: microphone.durationMs, wake: "phrase", openSink, observer },
     seed,
   );
-  if (turns === 0) tell(`Teddy found nothing to answer in ${path}.`);
   if (out !== undefined && recording) await writeWav(out, recording.audio);
+  if (turns === 0) tell(`Teddy found nothing to answer in ${path}.`);
 }
 
 async function requireRoomFor(out: string, input: string): Promise<void> {

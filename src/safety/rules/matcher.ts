@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Part } from "./parts.ts";
 import type { PatternCompiler } from "./pattern.ts";
 import type { Words } from "./vocabulary.ts";
 
@@ -13,28 +14,28 @@ export const matcherShape = {
 };
 export type MatcherSpec = z.infer<z.ZodObject<typeof matcherShape>>;
 
-/** How many words away `near` and `unless` look. A harmless word far off in a ramble excuses nothing. */
-const REACH = { near: 15, unless: 5 };
+/** How many words away each key looks. A harmless word far off in a ramble excuses nothing. */
+const REACH = { near: 15, unless: 5, unlessAfter: 15 };
 
 export interface Match {
   readonly pattern: string;
   readonly words: string;
 }
 
-/** The form in which a line is searched: a space follows every word. */
-export function searchable(words: Words): string {
-  return words.map((word) => `${word} `).join("");
-}
-
 export class Matcher {
-  readonly #patterns: ReadonlyMap<string, RegExp>;
-  readonly #near: readonly RegExp[] | undefined;
-  readonly #unless: readonly RegExp[];
+  readonly #patterns: ReadonlyMap<string, Part>;
+  readonly #near: Part | undefined;
+  readonly #unless: Part;
+  readonly #unlessAfter: Part;
 
-  constructor({ match, near, unless = [], unless_after }: MatcherSpec, compiler: PatternCompiler) {
-    this.#patterns = new Map(match.map((pattern) => [pattern, compiler.compile(pattern, unless_after)]));
-    this.#near = near?.map((pattern) => compiler.compile(pattern));
-    this.#unless = unless.map((pattern) => compiler.compile(pattern));
+  constructor({ match, near, unless = [], unless_after = [] }: MatcherSpec, compiler: PatternCompiler) {
+    this.#patterns = new Map(match.map((pattern) => [pattern, compiler.compile([pattern])]));
+    this.#near = near && compiler.compile(near);
+    this.#unless = compiler.compile(unless);
+    this.#unlessAfter = compiler.compile(unless_after);
+    for (const [pattern, part] of this.#patterns) {
+      if (part.endsFrom([], 0).length > 0) throw new Error(`"${pattern}" can match no words at all`);
+    }
   }
 
   find(words: Words): Match | undefined {
@@ -44,47 +45,32 @@ export class Matcher {
 
   /** One match for each pattern that has any. */
   *findAll(words: Words): Generator<Match> {
-    const text = searchable(words);
-    for (const [pattern, expression] of this.#patterns) {
-      for (const span of spansOf(expression, text)) {
-        if (!this.#fitsSurroundings(text, span)) continue;
-        yield { pattern, words: text.slice(span.start, span.end - 1) };
-        break;
-      }
+    for (const [pattern, part] of this.#patterns) {
+      const found = this.#search(part, words);
+      if (found) yield { pattern, words: found.join(" ") };
     }
   }
 
-  #fitsSurroundings(text: string, span: Span): boolean {
-    const seenWithin = (reach: number, expressions: readonly RegExp[]): boolean => {
-      const around = widen(text, span, reach);
-      return expressions.some((expression) => around.search(expression) >= 0);
+  #search(part: Part, words: Words): Words | undefined {
+    for (let start = 0; start < words.length; start++) {
+      if (part.starters?.has(words[start] ?? "") === false) continue;
+      const [end] = part.endsFrom(words, start);
+      if (end !== undefined && this.#fitsSurroundings(words, start, end)) return words.slice(start, end);
+    }
+    return undefined;
+  }
+
+  #fitsSurroundings(words: Words, start: number, end: number): boolean {
+    const endsOf = (part: Part, reach: number): number[] => {
+      const ends: number[] = [];
+      for (let at = Math.max(0, start - reach); at < end + reach; at++)
+        ends.push(...part.endsFrom(words, at));
+      return ends.filter((place) => place <= end + reach);
     };
-    return (!this.#near || seenWithin(REACH.near, this.#near)) && !seenWithin(REACH.unless, this.#unless);
+    return (
+      !endsOf(this.#unlessAfter, REACH.unlessAfter).includes(start) &&
+      endsOf(this.#unless, REACH.unless).length === 0 &&
+      (!this.#near || endsOf(this.#near, REACH.near).length > 0)
+    );
   }
-}
-
-interface Span {
-  readonly start: number;
-  readonly end: number;
-}
-
-function* spansOf(expression: RegExp, text: string): Generator<Span> {
-  // `matchAll` would copy the expression, which costs more than the search.
-  for (let from = 0; from < text.length; ) {
-    expression.lastIndex = from;
-    const found = expression.exec(text);
-    if (!found) return;
-    yield { start: found.index, end: found.index + found[0].length };
-    from = found.index + 1;
-  }
-}
-
-/** The span with `reach` more words on each side. A stand-in word marks a cut, so that ^ and $ keep their meaning. */
-function widen(text: string, { start, end }: Span, reach: number): string {
-  let [from, to] = [start, end];
-  for (let count = 0; count < reach; count++) {
-    if (from > 0) from = text.lastIndexOf(" ", from - 2) + 1;
-    if (to < text.length) to = text.indexOf(" ", to) + 1;
-  }
-  return `${from > 0 ? "… " : ""}${text.slice(from, to)}${to < text.length ? "… " : ""}`;
 }

@@ -39,7 +39,8 @@ function decode(bytes: Buffer): ReturnType<typeof decodeWav> {
     throw new Error("it is not a WAV file; save or convert it as WAV");
   // The decoder takes whatever is there, and half a question could lose its hazard.
   if (isCutOff(bytes)) throw new Error("the file is cut off; copy or record it again");
-  return decodeWav(bytes);
+  // The decoder aligns samples with `slice`, which copies an array but not a Buffer.
+  return decodeWav(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
 }
 
 function isCutOff(bytes: Buffer): boolean {

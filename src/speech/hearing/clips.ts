@@ -2,7 +2,7 @@ import { FRAME_MS } from "../audio/samples.ts";
 import { MAYBE_VOICE, SHORTEST_VOICE_MS, SURELY_VOICE } from "./voice-detector.ts";
 
 /** Kept on each side of a voice: the detector is late for soft sounds such as "h" and early for "s". */
-export const CLIP_MARGIN_MS = 384;
+export const CLIP_MARGIN_MS = 512;
 
 const frames = (ms: number): number => Math.round(ms / FRAME_MS);
 /** Words closer together than this are transcribed together, since each helps with the other. */

@@ -1,0 +1,16 @@
+import { serveEngine } from "../../dist/models/index.js";
+
+serveEngine(async ({ refusal }) => {
+  if (refusal) throw new Error(refusal);
+  return {
+    echo: async (value) => value,
+    environment: async (name) => process.env[name],
+    async hang() {
+      for (;;);
+    },
+    crash: async () => process.abort(),
+    async fail(words) {
+      throw new Error(words);
+    },
+  };
+});
