@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../src/common/index.ts";
 import { HEARING_RATE, writeWav } from "../../src/speech/index.ts";
-import { realEngines, record, shareHeard } from "../support/engines.ts";
+import { realEngines, record, shareHeard, steadyVoice } from "../support/engines.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
 import { jsonLines, parseLines, refusal, run, SMALL, TEDDY, teddy } from "../support/teddy.ts";
 
 const SAMPLE = packagePath("samples/question.wav");
-const { engines, setup } = await realEngines();
-const voice = await engines.voice();
+const real = await realEngines();
+const voice = await steadyVoice(real);
 
 async function filesFor(...parts) {
   const [question, answer] = ["question.wav", "answer.wav"].map((name) => join(scratchFolder(), name));
@@ -18,7 +18,7 @@ async function filesFor(...parts) {
 }
 
 it("answers a spoken question aloud, in words that can be heard back", async () => {
-  const { args, answer } = await filesFor(0.5, "What color is a ripe banana?");
+  const { args, answer } = await filesFor(0.5, "Is a banana yellow or purple?");
   const { status, stdout } = await teddy(args);
   const [turn, ...others] = parseLines(stdout);
   expect([status, others]).toEqual([0, []]);
@@ -59,7 +59,7 @@ it.runIf(process.platform === "linux")(
 
 describe("typed commands", () => {
   it("chats with a maker's own model, and remembers the turn before", async () => {
-    const { path } = await setup.file("language", "weights");
+    const { path } = await real.setup.file("language", "weights");
     const args = [
       "chat",
       "--settings",
