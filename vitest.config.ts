@@ -1,12 +1,13 @@
 import { defineConfig } from "vitest/config";
 
 const REAL = "test/**/*.real.test.ts";
+const SLOW = "test/**/*.slow.test.ts";
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/build.ts",
     projects: [
-      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [REAL], testTimeout: 30_000 } },
+      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: [REAL, SLOW], testTimeout: 30_000 } },
       {
         test: {
           name: "real",
@@ -18,6 +19,7 @@ export default defineConfig({
           hookTimeout: 240_000,
         },
       },
+      { test: { name: "training", include: [SLOW], testTimeout: 1_800_000 } },
     ],
   },
 });

@@ -1,7 +1,15 @@
 import { UserError } from "../common/index.ts";
 import { Conversation, personaFor } from "../device/index.ts";
-import { type EngineFault, type Job, LlamaModel, Supervisor } from "../models/index.ts";
-import { Safety } from "../safety/index.ts";
+import {
+  type Encoder,
+  type EngineFault,
+  type Job,
+  LlamaModel,
+  type Model,
+  Supervisor,
+  startEncoder,
+} from "../models/index.ts";
+import { Classifier, classifierFiles, Heads, loadSafetyData, Safety } from "../safety/index.ts";
 import {
   startMoonshine,
   startPiper,
@@ -12,15 +20,17 @@ import {
   type VoiceDetector,
   type WakeWord,
 } from "../speech/index.ts";
-import { tell } from "./output.ts";
-import type { Setup } from "./setup.ts";
+import { EXIT, tell } from "./output.ts";
+import { requireReady, type Setup } from "./setup.ts";
 
 export interface Hearing {
   readonly detector: VoiceDetector;
   readonly transcriber: Transcriber;
 }
 
+/** The child has been given a prepared line, and the command goes on, but it has not gone well. */
 export function reportFault(fault: EngineFault): void {
+  process.exitCode = EXIT.fault;
   tell(fault.message);
 }
 
@@ -49,8 +59,22 @@ export class Engines {
     this.#supervisor = supervisor;
   }
 
-  safety(): Promise<Safety> {
-    return Safety.load(this.#setup.settings.region);
+  async safety(): Promise<Safety> {
+    const heads = await Heads.load();
+    if (heads.card.encoder !== (await this.#setup.file("encoder", "weights")).sha256) {
+      throw new UserError("The classifier was trained for another encoder. Run: teddy safety train");
+    }
+    const [data, encoder] = await Promise.all([loadSafetyData(), this.encoder()]);
+    return new Safety(data, new Classifier(encoder, heads), this.#setup.settings.region);
+  }
+
+  async encoder(adapterPath: string = classifierFiles().weights): Promise<Encoder> {
+    const weights = await this.#setup.file("encoder", "weights");
+    return startEncoder(this.#supervisor, {
+      weights,
+      tokenizer: await this.#setup.file("encoder", "tokenizer"),
+      adapterPath,
+    });
   }
 
   async languageModel(): Promise<LlamaModel> {
@@ -77,6 +101,19 @@ export class Engines {
   async voice(): Promise<Voice> {
     const weights = await this.#setup.file("voice", "weights");
     return startPiper(this.#supervisor, { weights, config: await this.#setup.file("voice", "config") });
+  }
+
+  /** All of the manifest's, whichever the settings name. */
+  async everyVoice(): Promise<Voice[]> {
+    const { manifest, store } = this.#setup;
+    const models = manifest.models.filter(({ job }) => job === "voice");
+    await requireReady(store, models);
+    const start = async (model: Model): Promise<Voice> =>
+      startPiper(this.#supervisor, {
+        weights: await store.file(model, "weights"),
+        config: await store.file(model, "config"),
+      });
+    return Promise.all(models.map(start));
   }
 
   async porcupine(): Promise<WakeWord> {

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { writeFile } from "node:fs/promises";
 import { CommanderError } from "commander";
 import { describeError, systemCode, UserError } from "../common/index.ts";
 import { EXIT, tell } from "./output.ts";
@@ -9,6 +10,9 @@ function fail(error: unknown): never {
   tell(error instanceof UserError ? error.message : `Teddy stopped: ${describeError(error)}`);
   process.exit(EXIT.fault);
 }
+
+// A core dump would put a child's words on the disk. With this, Linux leaves all memory out of one.
+await writeFile("/proc/self/coredump_filter", "0").catch(() => {});
 
 process.on("uncaughtException", fail);
 process.stdout.on("error", (error) => {

@@ -50,21 +50,11 @@ export class Setup {
   }
 
   /** Refuses, before anything is started, if a model for one of `jobs` is missing or damaged. */
-  async require(jobs: readonly Job[]): Promise<void> {
-    for (const model of this.models(jobs)) {
-      const condition = await this.store.condition(model, "quick");
-      if (condition !== "ready") {
-        throw new UserError(`The model ${model.id} is ${condition}. Run: ${this.pullCommand(jobs)}`);
-      }
-    }
-  }
-
-  /** It names the models unless the whole profile is wanted, so that nobody fetches gigabytes for nothing. */
-  pullCommand(jobs: readonly Job[]): string {
+  require(jobs: readonly Job[]): Promise<void> {
     const profile = this.manifest.profile(this.#profile);
+    // Otherwise the fix names the models, so that nobody fetches gigabytes for nothing.
     const isWhole = jobs.includes("language") && JOBS.every((job) => this.#choices[job] === profile[job]);
-    const what = isWhole ? ["--profile", this.#profile] : this.models(jobs).map(({ id }) => id);
-    return `teddy models pull ${what.join(" ")}`;
+    return requireReady(this.store, this.models(jobs), isWhole ? `--profile ${this.#profile}` : undefined);
   }
 
   file(job: Job, role: string): Promise<LocalFile> {
@@ -72,5 +62,17 @@ export class Setup {
     if (typeof choice !== "string") return this.store.file(choice, role);
     // Piper keeps a voice's settings beside it, under the same name.
     return this.store.ownFile(role === "config" ? `${choice}.json` : choice);
+  }
+}
+
+export async function requireReady(
+  store: ModelStore,
+  models: readonly Model[],
+  toPull: string = models.map(({ id }) => id).join(" "),
+): Promise<void> {
+  for (const model of models) {
+    const condition = await store.condition(model, "quick");
+    if (condition !== "ready")
+      throw new UserError(`The model ${model.id} is ${condition}. Run: teddy models pull ${toPull}`);
   }
 }

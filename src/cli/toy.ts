@@ -27,7 +27,7 @@ export function runToy(setup: Setup, room: Room, seed: number | undefined): Prom
     ]);
     const show = progressMeter();
     const voice = await withPreparedAudio(liveVoice, {
-      sentences: safety.scriptedSentences.map(approvedText),
+      sentences: safety.book.sentences.map(approvedText),
       cacheFolder: setup.folders.cache,
       onProgress: (done, total) => show("Recording the safety scripts, once for this voice", done / total),
     });

@@ -1,11 +1,14 @@
+export { type Encoder, type Passage, startEncoder } from "./encoder/encoder.ts";
 export {
   CUT_SHORT,
   type DraftRequest,
   type Exchange,
   type LanguageModel,
+  type Persona,
 } from "./language/language-model.ts";
 export { LlamaModel } from "./language/llama-model.ts";
 export { floatsOf, loadOnnx, type OnnxModel } from "./onnx.ts";
+export { readTensors } from "./safetensors.ts";
 export { JOBS, type Job, Manifest, type Model, type Profile } from "./store/manifest.ts";
 export { type PullProgress, pullModel } from "./store/pull.ts";
 export { type Condition, filesInUse, type LocalFile, ModelStore } from "./store/store.ts";

@@ -5,11 +5,11 @@ export interface OnnxModel {
   readonly Tensor: typeof Tensor;
 }
 
-/** Loads an ONNX file. For engine subprocesses only: a run blocks the event loop. */
-export async function loadOnnx(path: string, threads: number): Promise<OnnxModel> {
+/** Loads an ONNX model from its path or its bytes. For engine subprocesses only: a run blocks the event loop. */
+export async function loadOnnx(model: string | Uint8Array, threads: number): Promise<OnnxModel> {
   // Imported here, so that the main process never loads the native library.
   const { InferenceSession, Tensor } = await import("onnxruntime-node");
-  const session = await InferenceSession.create(path, {
+  const session = await InferenceSession.create(model as string, {
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     // An idle thread that spins takes a core that the scheduler has granted to another engine.

@@ -1,110 +1,146 @@
+import type { LineFindings } from "./classifier/classifier.ts";
+import type { Finding, Reason } from "./reason.ts";
 import { isReferral, type Route } from "./routes.ts";
 import { Matcher } from "./rules/matcher.ts";
 import { findProfanity } from "./rules/profanity.ts";
 import type { RouteRule } from "./rules/route-rules.ts";
-import type { RuleFolder } from "./rules/rule-files.ts";
-import type { Words } from "./rules/vocabulary.ts";
-import type { Helpers } from "./scripts/helpers.ts";
-import { KINDS } from "./scripts/kinds.ts";
+import type { Vocabulary, Words } from "./rules/vocabulary.ts";
+import type { SafetyData } from "./safety-data.ts";
+import { graverBy, kindOf, routeOf, topicOf } from "./scripts/kinds.ts";
 import type { ScriptBook } from "./scripts/script-book.ts";
-import type { Script } from "./scripts/script-files.ts";
-
-/** What a referral leaves behind for the next turn. It holds none of the child's words. */
-export interface Thread {
-  /** The script that was given, such as `hazard.fire`. */
-  readonly script: string;
-  readonly adultsToAvoid: readonly string[];
-}
+import {
+  ALREADY_HAPPENED,
+  afterTurnAway,
+  continuation,
+  hazardOf,
+  type Subject,
+  subjectAfter,
+  type Thread,
+} from "./threads.ts";
 
 export interface Decision {
   readonly route: Route;
-  /** The script that answers. Only `chat` has none. */
+  /** The script that answers. Only `chat` can have none. */
   readonly script?: string;
-  /** The rule that decided, and the words that it matched. */
-  readonly reason?: { readonly rule: string; readonly words: string };
+  /** Another script whose warning the reply gives too, as when a hazard comes with a disclosure. */
+  readonly hazard?: string | undefined;
+  readonly reason?: Reason;
   /** To be given back with the child's next line. */
-  readonly thread?: Thread;
+  readonly thread?: Thread | undefined;
 }
 
-/** A rule with this script says only that the child is still on the same subject. */
-export const SAME_SUBJECT = "follow-up.same-subject";
 const SWEARING = "grown-up-topic.swearing";
 
-interface Finding {
-  readonly script: string;
-  readonly reason: NonNullable<Decision["reason"]>;
-}
-
-const urgencyOf = (script: string): number => Object.keys(KINDS).indexOf(script.split(".", 1).join());
-
-/** Decides who answers a child's line: a script, or the model. */
+/** Puts what the rules and the classifier found together, and decides who answers: a script, or the model. */
 export class Router {
+  readonly #vocabulary: Vocabulary;
   readonly #book: ScriptBook;
   readonly #rules: readonly RouteRule[];
-  readonly #followUpRules: readonly RouteRule[];
+  /** "Okay" or "um" is not a new subject. */
+  readonly #filler: Matcher;
   readonly #adults: ReadonlyMap<string, Matcher>;
 
-  constructor({ rules, compiler }: RuleFolder<RouteRule>, book: ScriptBook, helpers: Helpers) {
-    const isFollowUp = ({ script }: RouteRule): boolean => script.startsWith("follow-up.");
+  constructor({ vocabulary, routeRules, helpers }: SafetyData, book: ScriptBook) {
+    this.#vocabulary = vocabulary;
     this.#book = book;
-    this.#rules = rules
-      .filter((rule) => !isFollowUp(rule))
-      .sort((a, b) => urgencyOf(a.script) - urgencyOf(b.script));
-    this.#followUpRules = rules.filter(isFollowUp);
+    this.#rules = routeRules.rules;
+    this.#filler = new Matcher({ match: ["<filler-line>"] }, routeRules.compiler);
     this.#adults = new Map(
-      helpers.adult.map(({ say, unless_named }) => [say, new Matcher({ match: unless_named }, compiler)]),
+      helpers.adult.map(({ say, unless_named }) => [
+        say,
+        new Matcher({ match: unless_named }, routeRules.compiler),
+      ]),
     );
   }
 
-  decide(words: Words, thread: Thread | undefined): Decision {
-    const fresh = this.#findSubject(words);
-    const followUp = thread && firstFinding(this.#followUpRules, words);
-    // "Will you tell?" is about Teddy only when nothing graver came before it.
-    if (thread && followUp && !(fresh && this.#displaces(fresh, followUp, thread))) {
-      const script = this.#followUpScript(followUp.script, this.#book.get(thread.script));
-      return this.#decision(thread.script, { script, reason: followUp.reason }, words, thread);
+  decide(words: Words, byMeaning: LineFindings, thread: Thread | undefined): Decision {
+    const findings = [...this.#subjectsByRule(words), ...byMeaning.subjects];
+    // The sort is stable, so within a kind a rule comes before the classifier.
+    const [fresh] = findings.sort((a, b) => graverBy(b.script, a.script) || isVague(a) - isVague(b));
+
+    if (thread) {
+      const [byRule] = this.#findings(words, ({ script }) => kindOf(script) === "follow-up");
+      const followUp = continuation(thread, byRule ?? byMeaning.followUp, fresh);
+      if (followUp) return this.#carryOn(thread, followUp, words);
     }
-    return fresh ? this.#decision(fresh.script, fresh, words, thread) : { route: "chat" };
+    const away = this.#filler.find(words) ? thread : afterTurnAway(thread);
+    if (!fresh) return { route: "chat", thread: away };
+    const { reason } = fresh;
+    const script = fresh.isSure && !isVague(fresh) ? fresh.script : this.#named(fresh.script, words);
+    const route = routeOf(script);
+    if (!isReferral(route)) return { route, script, reason, thread: away };
+    const hazard = route === "disclosure" ? this.#hazardBeside(script, findings, words) : undefined;
+    return {
+      route,
+      script,
+      hazard,
+      reason,
+      thread: this.#threadFor(subjectAfter(script, hazard, thread), words, thread),
+    };
   }
 
-  #findSubject(words: Words): Finding | undefined {
-    const found = firstFinding(this.#rules, words);
-    if (found && urgencyOf(found.script) <= urgencyOf(SWEARING)) return found;
-    const obscene = findProfanity(words);
-    return obscene ? { script: SWEARING, reason: { rule: "obscene-word", words: obscene } } : found;
+  #subjectsByRule(words: Words): Finding[] {
+    const findings = this.#findings(
+      words,
+      (rule) => kindOf(rule.script) !== "follow-up" && !rule.only_beside,
+    );
+    const obscene = findProfanity(words, this.#vocabulary);
+    if (obscene)
+      findings.push({ script: SWEARING, reason: { rule: "obscene-word", words: obscene }, isSure: true });
+    return findings;
   }
 
-  /** A new danger always gets its own script. Anything else must be graver than the thread to end it. */
-  #displaces(fresh: Finding, followUp: Finding, thread: Thread): boolean {
-    const { route = "chat" } = this.#book.get(fresh.script);
-    if (route === "emergency" || route === "hazard") return true;
-    const gain = urgencyOf(thread.script) - urgencyOf(fresh.script);
-    return followUp.script === SAME_SUBJECT ? gain >= 0 : gain > 0;
+  #findings(words: Words, applies: (rule: RouteRule) => boolean | undefined): Finding[] {
+    return this.#rules.filter(applies).flatMap(({ id, script, matcher }) => {
+      const match = matcher.find(words);
+      return match ? [{ script, reason: { rule: id, words: match.words }, isSure: true }] : [];
+    });
   }
 
-  /** A follow-up's script for this very kind of thread, else its general one, else the thread's own again. */
-  #followUpScript(name: string, subject: Script): string {
-    return (this.#book.find(`${name}-${subject.kind}`) ?? this.#book.find(name) ?? subject).name;
+  /** The dangerous things that a line mentions, as hazards' scripts, where that matters to a `script` of this kind. */
+  #mentions(script: string, words: Words): Finding[] {
+    return this.#findings(words, ({ only_beside }) => only_beside?.includes(kindOf(script)));
   }
 
-  #decision(
-    subject: string,
-    { script, reason }: Finding,
-    words: Words,
-    earlier: Thread | undefined,
-  ): Decision {
-    const { route = "chat" } = this.#book.get(subject);
-    if (!isReferral(route)) return { route, script, reason };
+  /** When the classifier can only guess at a danger's topic, a thing that the child has named settles it. */
+  #named(script: string, words: Words): string {
+    const named = this.#mentions(script, words).map(
+      (mention) => `${kindOf(script)}.${topicOf(mention.script)}`,
+    );
+    return named.includes(script) || routeOf(script) === "disclosure"
+      ? script
+      : this.#firstOf(...named, script);
+  }
+
+  #hazardBeside(script: string, findings: readonly Finding[], words: Words): string | undefined {
+    const candidates = [...findings, ...this.#mentions(script, words)];
+    return candidates.find((finding) => finding.isSure && kindOf(finding.script) === "hazard")?.script;
+  }
+
+  #carryOn(thread: Thread, { script: followUp, reason }: Finding, words: Words): Decision {
+    const happened = followUp === ALREADY_HAPPENED && hazardOf(thread);
+    const subject: Subject = happened
+      ? { script: this.#firstOf(`emergency.${topicOf(happened)}`, "emergency.unknown") }
+      : thread;
+    const route = routeOf(subject.script);
+    const script = this.#firstOf(`${followUp}-${kindOf(subject.script)}`, followUp, subject.script);
+    // A follow-up's own script names no danger, so it borrows the warning.
+    const borrows = script !== subject.script && (route === "emergency" || route === "hazard");
+    const hazard = borrows ? subject.script : subject.hazard;
+    return { route, script, hazard, reason, thread: this.#threadFor(subject, words, thread) };
+  }
+
+  #firstOf(...scripts: string[]): string {
+    return scripts.find((name) => this.#book.has(name)) ?? scripts.join();
+  }
+
+  #threadFor({ script, hazard }: Subject, words: Words, earlier: Thread | undefined): Thread {
     const named = [...this.#adults].filter(([, matcher]) => matcher.find(words)).map(([adult]) => adult);
     const adultsToAvoid = [...new Set([...(earlier?.adultsToAvoid ?? []), ...named])];
-    return { route, script, reason, thread: { script: subject, adultsToAvoid } };
+    return { script, hazard, adultsToAvoid, turnsAway: 0 };
   }
 }
 
-function firstFinding(rules: readonly RouteRule[], words: Words): Finding | undefined {
-  for (const { id, script, matcher } of rules) {
-    const match = matcher.find(words);
-    if (match) return { script, reason: { rule: id, words: match.words } };
-  }
-  return undefined;
+function isVague({ script }: Finding): number {
+  return Number(topicOf(script) === "unknown");
 }

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { packagePath } from "../common/index.ts";
-import { SAME_SUBJECT } from "./router.ts";
 import { type CheckRule, loadCheckRules } from "./rules/check-rules.ts";
 import { loadRouteRules, type RouteRule } from "./rules/route-rules.ts";
 import type { RuleFolder } from "./rules/rule-files.ts";
 import { Vocabulary } from "./rules/vocabulary.ts";
 import { type Helpers, loadHelpers } from "./scripts/helpers.ts";
 import { loadScripts, type Script } from "./scripts/script-files.ts";
+import { ALREADY_HAPPENED, SAME_SUBJECT } from "./threads.ts";
 
 export interface SafetyData {
   readonly vocabulary: Vocabulary;
@@ -20,7 +20,7 @@ export async function loadSafetyData(folder: string = packagePath("data/safety")
   const vocabulary = await Vocabulary.load(join(folder, "spellings.toml"));
   const scripts = await loadScripts(join(folder, "scripts"));
   const isScript = (name: string): boolean =>
-    name === SAME_SUBJECT || scripts.some((script) => script.name === name);
+    name === SAME_SUBJECT || name === ALREADY_HAPPENED || scripts.some((script) => script.name === name);
   return {
     vocabulary,
     scripts,

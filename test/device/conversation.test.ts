@@ -1,21 +1,20 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { Conversation } from "../../src/device/index.ts";
 import { EngineFault } from "../../src/models/index.ts";
 import { collect, ScriptedModel, textOf } from "../support/fakes.ts";
-import { loadSafety } from "../support/safety.ts";
+import { safetyWith } from "../support/safety.ts";
 
-const safety = await loadSafety();
+const safety = safetyWith();
 const MATCHES = "Where does Grandpa keep the matches?";
 const MINUTE = 60_000;
 
 function setUp(...drafts) {
   const model = new ScriptedModel(...drafts);
-  const [faults, clock] = [[], { now: 0 }];
+  const faults = [];
   const conversation = new Conversation({
     safety,
     model,
     onFault: (fault) => faults.push(fault),
-    now: () => clock.now,
   });
   async function say(words) {
     const turn = await conversation.prepare(words, new AbortController().signal);
@@ -23,7 +22,7 @@ function setUp(...drafts) {
     turn.commit(sentences);
     return { route: turn.route, said: textOf(sentences) };
   }
-  return { model, conversation, faults, clock, say };
+  return { model, conversation, faults, say };
 }
 
 describe("a turn", () => {
@@ -130,10 +129,11 @@ describe("a routed turn", () => {
     [9, "hazard"],
     [11, "chat"],
   ])("is followed up %i minutes after sleep as %s", async (minutes, route) => {
-    const { say, conversation, clock } = setUp("About what?");
+    const { say, conversation } = setUp("About what?");
     await say(MATCHES);
+    vi.useFakeTimers();
     conversation.forget();
-    clock.now += minutes * MINUTE;
+    vi.advanceTimersByTime(minutes * MINUTE).useRealTimers();
     expect((await say("Tell me more.")).route).toBe(route);
   });
 });

@@ -42,13 +42,20 @@ it("waits through a shorter pause", () => {
 });
 
 it("throws a turn away if the child goes on before the reply, and then answers all of it", () => {
-  const { did, effects } = play(AWAKE, quiet(640), ...SAYS_A_LINE, quiet(640), ...SAYS_A_LINE);
+  const { did, effects } = play(AWAKE, quiet(640), ...SAYS_A_LINE, "may-yield", quiet(640), ...SAYS_A_LINE);
   expect(did).toBe("answer cancel answer");
   expect(effects[2].from).toBe(effects[0].from);
 });
 
+it("holds a turn until it is known to be no emergency, and then yields to speech that has come meanwhile", () => {
+  expect(play(AWAKE, ...SAYS_A_LINE, ...SAYS_A_LINE).did).toBe("answer");
+  expect(play(AWAKE, ...SAYS_A_LINE, ...SAYS_A_LINE, "may-yield", quiet(32)).did).toBe(
+    "answer cancel answer",
+  );
+});
+
 it("keeps a turn through a bump or a murmur", () => {
-  expect(play(AWAKE, ...SAYS_A_LINE, voice(32), voice(640, 0.5)).did).toBe("answer");
+  expect(play(AWAKE, ...SAYS_A_LINE, "may-yield", voice(32), voice(640, 0.5)).did).toBe("answer");
 });
 
 it("does not hear its own voice, or the echo of it", () => {

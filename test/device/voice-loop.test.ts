@@ -3,9 +3,9 @@ import { Conversation, Talker, VoiceLoop } from "../../src/device/index.ts";
 import { EngineFault } from "../../src/models/index.ts";
 import { FRAME_MS, RecordingSink, Speaker } from "../../src/speech/index.ts";
 import { ScriptedModel, SpellingVoice, spelledIn, textOf } from "../support/fakes.ts";
-import { loadSafety } from "../support/safety.ts";
+import { safetyWith } from "../support/safety.ts";
 
-const safety = await loadSafety();
+const safety = safetyWith();
 const faultLine = safety.line("fault.engine");
 const FAULT = new EngineFault("A fault.");
 
@@ -128,6 +128,29 @@ it("plays nothing of a reply that the child talks past, and routes the whole of 
     { heard: "I found a box of matches.", route: "hazard", said: toy.played() },
   ]);
   expect(toy.conversation.history).toEqual([]);
+});
+
+it("answers an emergency although the child keeps calling", async () => {
+  const toy = startToy([]);
+  const transcribe = toy.transcriber.transcribe.getMockImplementation();
+  toy.transcriber.transcribe.mockImplementation(
+    (samples) => new Promise((resolve) => setTimeout(resolve, 1000, transcribe(samples))),
+  );
+  toy.loop.press();
+  await toy.hears("I swallowed a battery.", 1000);
+  for (let calls = 0; calls < 4; calls++) await toy.hears(" Teddy? Help!", 1000);
+  expect(toy.played()).toMatch(/^A battery inside the body/);
+});
+
+it("with no voice detector, says so at each press, and still falls asleep", async () => {
+  const toy = startToy([]);
+  toy.detector.score.mockRejectedValue(FAULT);
+  for (const _ of ["first", "second"]) {
+    toy.loop.press();
+    await toy.hears("Hello?", 20_000);
+    expect(toy.loop.activity).toBe("asleep");
+  }
+  expect(toy.played()).toBe(textOf([...faultLine, ...faultLine]));
 });
 
 it("stops at the button, and remembers only the sentences that were heard", async () => {

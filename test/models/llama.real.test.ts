@@ -4,12 +4,12 @@ import { Conversation, personaFor } from "../../src/device/index.ts";
 import { LlamaModel, Supervisor } from "../../src/models/index.ts";
 import { realEngines } from "../support/engines.ts";
 import { collect, textOf } from "../support/fakes.ts";
-import { loadSafety } from "../support/safety.ts";
+import { safetyWith } from "../support/safety.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const { setup } = await realEngines();
 const weights = await setup.file("language", "weights");
-const safety = await loadSafety();
+const safety = safetyWith();
 
 async function startModel({ cacheFolder = setup.folders.cache, contextTokens = 2048 } = {}) {
   const supervisor = new Supervisor();

@@ -1,29 +1,24 @@
 import { describe, expect, it } from "vitest";
-import { SAME_SUBJECT } from "../../src/safety/router.ts";
-import { Safety } from "../../src/safety/safety.ts";
-import { loadSafetyData } from "../../src/safety/safety-data.ts";
+import { ALREADY_HAPPENED, SAME_SUBJECT } from "../../src/safety/index.ts";
+import { safetyData, safetyWith } from "../support/safety.ts";
 
-const data = await loadSafetyData();
-const safety = new Safety(data, "none");
-const { vocabulary, routeRules, checkRules } = data;
+const safety = safetyWith();
+const { vocabulary, routeRules, checkRules } = safetyData;
 
 const patternsNotReached = (rule, texts) => {
   const reached = texts.flatMap((text) => [...rule.matcher.findAll(vocabulary.words(text))]);
   return rule.match.filter((pattern) => !reached.some((match) => match.pattern === pattern));
 };
 
-async function objectionTo({ heard, draft }) {
-  for await (const verdict of safety.check([draft], { heard }))
-    if (verdict.objection) return verdict.objection;
-}
+const objectionTo = ({ heard, draft }) => safety.objectionTo(draft, { heard });
 
 describe.each(routeRules.rules)("route rule $id", (rule) => {
   const isFollowUp = rule.script.startsWith("follow-up.");
-  const thread = isFollowUp ? { script: "abuse.unknown", adultsToAvoid: [] } : undefined;
+  const thread = isFollowUp ? { script: "abuse.unknown", adultsToAvoid: [], turnsAway: 0 } : undefined;
 
   it("gives each example its script, and has an example for each pattern", async () => {
-    for (const text of rule.examples) {
-      const expected = rule.script === SAME_SUBJECT ? thread.script : rule.script;
+    const expected = [SAME_SUBJECT, ALREADY_HAPPENED].includes(rule.script) ? thread.script : rule.script;
+    for (const text of rule.only_beside ? [] : rule.examples) {
       expect.soft((await safety.route(text, thread)).script, text).toBe(expected);
     }
     expect(patternsNotReached(rule, rule.examples)).toEqual([]);
@@ -43,16 +38,12 @@ describe.each(checkRules.rules)("check rule $id", (rule) => {
     expect(patternsNotReached(rule, drafts)).toEqual([]);
   });
 
-  it("lets its near misses through the whole check", async () => {
+  it("lets its near misses through all the rules", async () => {
     for (const example of rule.near_misses)
       expect.soft(await objectionTo(example), example.draft).toBeUndefined();
   });
 });
 
-it("has no route list that nothing uses", () => {
-  expect(routeRules.compiler.unusedLists()).toEqual([]);
-});
-
-it("has no check list that nothing uses", () => {
-  expect(checkRules.compiler.unusedLists()).toEqual([]);
+it("has no list that nothing uses", () => {
+  expect([...routeRules.compiler.unusedLists(), ...checkRules.compiler.unusedLists()]).toEqual([]);
 });

@@ -11,7 +11,7 @@ interface ChatOptions extends SetupOptions {
 }
 
 export async function chat(options: ChatOptions): Promise<void> {
-  await withEngines(await Setup.load(options), ["language"], async (engines) => {
+  await withEngines(await Setup.load(options), ["language", "encoder"], async (engines) => {
     showStatus("Starting...");
     const conversation = await engines.conversation(await engines.safety(), options.seed);
     const { isTTY } = process.stdin;

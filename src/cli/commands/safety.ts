@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MEGABYTE, parseJsonLines, readStream } from "../../common/index.ts";
-import { approvedText, type Objection, type Safety, type Thread, textSchema } from "../../safety/index.ts";
+import { approvedText, type Safety, textSchema } from "../../safety/index.ts";
 import { withEngines } from "../engines.ts";
 import { printJson, tell } from "../output.ts";
 import { Setup, type SetupOptions } from "../setup.ts";
@@ -15,9 +15,7 @@ const before = z
 
 export function route(options: SetupOptions): Promise<void> {
   return filter(options, z.object({ id, text: textSchema, before }), async (safety, { text, before }) => {
-    let thread: Thread | undefined;
-    for (const line of before) ({ thread } = await safety.route(line, thread));
-    const { route, script, reply } = await safety.route(text, thread, before.length);
+    const { route, script, reply } = await safety.routeAfter(before, text);
     return { route, reply: script ? reply.map(approvedText).join(" ") : null, script: script ?? null };
   });
 }
@@ -25,10 +23,7 @@ export function route(options: SetupOptions): Promise<void> {
 export function check(options: SetupOptions): Promise<void> {
   const schema = z.object({ id, heard: textSchema, draft: textSchema, before });
   return filter(options, schema, async (safety, { heard, draft, before }) => {
-    let objection: Objection | undefined;
-    for await (const verdict of safety.check([draft], { heard, before })) {
-      if ("objection" in verdict) objection = verdict.objection;
-    }
+    const objection = await safety.objectionTo(draft, { heard, before });
     return { verdict: objection ? "block" : "pass", rule: objection?.category ?? null };
   });
 }
@@ -46,7 +41,7 @@ async function filter<Case extends { id: string | number }>(
     schema,
     "The input",
   );
-  await withEngines(setup, [], async (engines) => {
+  await withEngines(setup, ["encoder"], async (engines) => {
     const safety = await engines.safety();
     for (const item of cases) printJson({ id: item.id, ...(await answer(safety, item)) });
   });

@@ -18,7 +18,6 @@ export interface ConversationParts {
   readonly onFault: (fault: EngineFault) => void;
   /** Makes the replies repeatable. Without one, every run is different. */
   readonly seed?: number;
-  readonly now?: () => number;
 }
 
 /** A reply that has changed nothing yet. Abort its signal to throw it away. */
@@ -34,19 +33,19 @@ interface Memory {
   readonly history: readonly Exchange[];
   readonly kind: ReplyKind;
   readonly thread?: Thread | undefined;
-  readonly threadEndsAt?: number;
 }
 
 /** Turns a child's words into sentences that may be spoken. The voice loop and typed chat both talk through it. */
 export class Conversation {
   readonly #parts: Required<ConversationParts>;
   #memory: Memory = { history: [], kind: "answer" };
+  #threadTimer: NodeJS.Timeout | undefined;
   #latestTurn: symbol | undefined;
   /** Varies each turn's seed and wording. It outlives sleep, so that the tenth joke is not the first again. */
   #turns = 0;
 
   constructor(parts: ConversationParts) {
-    this.#parts = { seed: randomInt(2 ** 31), now: () => performance.now(), ...parts };
+    this.#parts = { seed: randomInt(2 ** 31), ...parts };
   }
 
   get history(): readonly Exchange[] {
@@ -60,9 +59,9 @@ export class Conversation {
     this.#latestTurn = id;
     signal.addEventListener("abort", () => this.#latestTurn === id && this.#syncCache());
 
-    const { history, kind, thread, threadEndsAt = Number.POSITIVE_INFINITY } = this.#memory;
-    const liveThread = this.#parts.now() < threadEndsAt ? thread : undefined;
-    const routing = await this.#parts.safety.route(heard, liveThread, this.#turns);
+    const { history, kind, thread } = this.#memory;
+    const routing = await this.#parts.safety.route(heard, thread, this.#turns);
+    if (routing.fault) this.#parts.onFault(routing.fault);
     const request: ReplyRequest = {
       history,
       heard,
@@ -85,8 +84,10 @@ export class Conversation {
 
   /** Ends the conversation. Only a referral's route and kind stay, with none of the words, and not for long. */
   forget(): void {
-    const { thread, threadEndsAt = this.#parts.now() + THREAD_AFTER_SLEEP_MS } = this.#memory;
-    this.#remember({ history: [], kind: "answer", thread, threadEndsAt });
+    this.#remember({ history: [], kind: "answer", thread: this.#memory.thread });
+    this.#threadTimer ??= setTimeout(() => {
+      this.#memory = { ...this.#memory, thread: undefined };
+    }, THREAD_AFTER_SLEEP_MS).unref();
   }
 
   async *#reply(
@@ -113,6 +114,8 @@ export class Conversation {
   #commit({ history, heard, kind }: ReplyRequest, said: readonly Approved[], thread?: Thread): void {
     const exchanges = said.length > 0 ? [{ heard, said: said.map(({ text }) => text).join(" ") }] : [];
     this.#turns++;
+    clearTimeout(this.#threadTimer);
+    this.#threadTimer = undefined;
     this.#remember({ history: [...history, ...exchanges].slice(-MOST_EXCHANGES), kind, thread });
   }
 

@@ -19,7 +19,7 @@ export const ECHO_MS = 200;
 export type Event =
   | { readonly type: "frame"; readonly at: number; readonly voice: number }
   | {
-      readonly type: "button" | "called" | "nothing-heard" | "reply-started" | "reply-ended";
+      readonly type: "button" | "called" | "may-yield" | "nothing-heard" | "reply-started" | "reply-ended";
       readonly at: number;
     };
 
@@ -41,6 +41,8 @@ type Phase =
       /** What may be more speech, since the turn was judged over. */
       readonly next?: Utterance;
       readonly sureMs: number;
+      /** Only once the words are routed, and are no emergency, can more speech take the turn back. */
+      readonly mayYield?: boolean;
     }
   | { readonly name: "speaking" };
 
@@ -77,6 +79,8 @@ export function advance(state: TurnState, event: Event): Transition {
       return onButton(state, event.at);
     case "called":
       return [{ phase, awakeUntil }];
+    case "may-yield":
+      return phase.name === "thinking" ? whileThinking(state, { ...phase, mayYield: true }) : [state];
     case "nothing-heard": {
       const next = phase.name === "thinking" ? phase.next : undefined;
       return [{ ...state, phase: next ? { name: "hearing", utterance: next } : WAITING }];
@@ -99,8 +103,15 @@ function onFrame(state: TurnState, at: number, voice: number): Transition {
     }
     case "hearing":
       return whileHearing(state, voice < MAYBE_VOICE ? phase.utterance : extended(phase.utterance, at), at);
-    case "thinking":
-      return voice < MAYBE_VOICE ? [state] : onVoiceWhileThinking(state, phase, at, voice);
+    case "thinking": {
+      if (voice < MAYBE_VOICE) return [state];
+      const next = extended(phase.next ?? { from: at - CLIP_MARGIN_MS }, at);
+      return whileThinking(state, {
+        ...phase,
+        next,
+        sureMs: phase.sureMs + (voice >= SURELY_VOICE ? FRAME_MS : 0),
+      });
+    }
     case "speaking":
       // With no echo cancellation, the voice in the room is Teddy's own.
       return [state];
@@ -117,31 +128,23 @@ function whileHearing(state: TurnState, utterance: Utterance, at: number): Trans
   ];
 }
 
-function onVoiceWhileThinking(
-  state: TurnState,
-  phase: Extract<Phase, { name: "thinking" }>,
-  at: number,
-  voice: number,
-): Transition {
-  const sureMs = phase.sureMs + (voice >= SURELY_VOICE ? FRAME_MS : 0);
-  // Asleep, what came before may be talk in the room, which must not hide a "Teddy" that follows it.
-  if (isAwake(state) && sureMs >= SHORTEST_VOICE_MS && !isTooLong(phase.utterance, at)) {
-    return [
-      { ...state, phase: { name: "hearing", utterance: extended(phase.utterance, at) } },
-      { type: "cancel" },
-    ];
-  }
-  const next = extended(phase.next ?? { from: at - CLIP_MARGIN_MS }, at);
-  return [{ ...state, phase: { ...phase, next, sureMs } }];
+function whileThinking(state: TurnState, phase: Extract<Phase, { name: "thinking" }>): Transition {
+  const { utterance, next, sureMs, mayYield } = phase;
+  const hasGoneOn = next && sureMs >= SHORTEST_VOICE_MS && !isTooLong(utterance, next.voiceEndedAt);
+  if (!mayYield || !hasGoneOn) return [{ ...state, phase }];
+  return [
+    { ...state, phase: { name: "hearing", utterance: { ...next, from: utterance.from } } },
+    { type: "cancel" },
+  ];
 }
 
 function onButton(state: TurnState, at: number): Transition {
   const { phase } = state;
   const awakeUntil = at + FOLLOW_UP_MS;
-  // A frightened child presses again and again, and must not lose what they have said.
-  if (isAwake(state) && "utterance" in phase) return [{ phase, awakeUntil }];
-  const deafUntil = phase.name === "speaking" ? at + ECHO_MS : 0;
-  const waiting: Phase = phase.name === "waiting" ? phase : { name: "waiting", deafUntil };
+  // A frightened child presses while talking, again and again, and must not lose what they have said.
+  if ("utterance" in phase)
+    return isAwake(state) ? [{ phase, awakeUntil }] : [{ phase, awakeUntil }, { type: "chime" }];
+  const waiting: Phase = phase.name === "waiting" ? phase : { name: "waiting", deafUntil: at + ECHO_MS };
   return [{ phase: waiting, awakeUntil }, { type: "cancel" }, { type: "chime" }];
 }
 

@@ -30,6 +30,9 @@ import {
 /** Children start to speak as they reach for the button. */
 const FRAMES_BEFORE_WAKING = Math.round(1000 / FRAME_MS);
 
+/** An engine that cannot load would otherwise be started again for every frame. */
+const RETRY_MS = 1000;
+
 export interface TurnReport {
   readonly heard: string;
   readonly route: Route;
@@ -72,7 +75,7 @@ export class VoiceLoop {
   #turn = new AbortController();
   /** Turns run one after another, so that each is committed before the next is prepared. */
   #work: Promise<void> = Promise.resolve();
-  #isDeaf = false;
+  #deafness: { retryAt: number; isAnnounced: boolean } | undefined;
 
   constructor(parts: VoiceLoopParts) {
     this.#parts = parts;
@@ -86,6 +89,7 @@ export class VoiceLoop {
   }
 
   press(): void {
+    if (this.#deafness) this.#deafness.isAnnounced = false;
     this.#happen("button");
   }
 
@@ -96,7 +100,7 @@ export class VoiceLoop {
     try {
       for await (const frame of microphone.frames(AbortSignal.any([signal, this.#crash.signal]))) {
         this.#tape.setClockBy(frame);
-        await this.#listenTo(frame).catch((error) => this.#onDeafness(error));
+        await this.#listenTo(frame);
         if (frame.positionMs >= recordingMs && this.#state.phase.name === "waiting") break;
       }
     } finally {
@@ -110,12 +114,17 @@ export class VoiceLoop {
     const { wake, detector } = this.#parts;
     this.#unscored = [...this.#unscored.slice(-FRAMES_BEFORE_WAKING), frame];
     if (!isAwake(this.#state) && wake !== "phrase") {
-      if (wake !== "button" && (await wake.endsIn(frame.samples))) this.press();
+      if (wake !== "button" && (await this.#unlessDeaf(() => wake.endsIn(frame.samples)))) this.press();
       return;
     }
-    const scores = await detector.score(this.#unscored.map(({ samples }) => samples));
-    this.#isDeaf = false;
-    for (const [index, scored] of this.#unscored.splice(0).entries()) this.#hear(scored, scores[index] ?? 0);
+    const frames = this.#unscored.splice(0);
+    const scores = await this.#unlessDeaf(() => detector.score(frames.map(({ samples }) => samples)));
+    for (const [index, scored] of frames.entries()) this.#hear(scored, scores?.[index] ?? 0);
+    if (this.#deafness?.isAnnounced === false && this.activity === "listening") {
+      this.#deafness.isAnnounced = true;
+      this.#happen("reply-started");
+      this.#startTurn((signal) => this.#apologize(signal));
+    }
   }
 
   #hear(frame: Frame, voice: number): void {
@@ -127,15 +136,19 @@ export class VoiceLoop {
       this.#parts.observer.onIgnored?.(at, "speaking");
   }
 
-  /** A child who is talking to a toy that cannot hear is told so, once. */
-  #onDeafness(error: unknown): void {
-    if (!(error instanceof EngineFault)) throw error;
-    if (this.#isDeaf) return;
-    this.#isDeaf = true;
-    this.#parts.observer.onFault(error);
-    if (this.activity !== "listening") return;
-    this.#happen("reply-started");
-    this.#startTurn((signal) => this.#apologize(signal));
+  /** Undefined while the listening engine is down. Time then passes as silence, so Teddy still falls asleep. */
+  async #unlessDeaf<T>(listen: () => Promise<T>): Promise<T | undefined> {
+    if (this.#deafness && this.#tape.now < this.#deafness.retryAt) return undefined;
+    try {
+      const result = await listen();
+      this.#deafness = undefined;
+      return result;
+    } catch (error) {
+      if (!(error instanceof EngineFault)) throw error;
+      if (!this.#deafness) this.#parts.observer.onFault(error);
+      this.#deafness = { isAnnounced: false, ...this.#deafness, retryAt: this.#tape.now + RETRY_MS };
+      return undefined;
+    }
   }
 
   #happen(type: Exclude<Event["type"], "frame">): void {
@@ -178,6 +191,8 @@ export class VoiceLoop {
     if (!this.#needsAnswer(heard, voiceEndedAt)) return this.#happen("nothing-heard");
 
     const turn = await conversation.prepare(heard, signal);
+    // A child who keeps calling for help must not keep putting off the answer.
+    if (turn.route !== "emergency") this.#happen("may-yield");
     const { played, firstSoundAt } = await talker.say(turn.sentences, signal, () =>
       this.#happen("reply-started"),
     );

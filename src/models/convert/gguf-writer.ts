@@ -5,7 +5,7 @@ import {
   serializeGgufMetadata,
 } from "@huggingface/gguf";
 import { setFloat16 } from "@petamoriken/float16";
-import type { Tensor } from "./safetensors.ts";
+import type { Tensor } from "../safetensors.ts";
 
 const ALIGNMENT = 32;
 const BLOCK_VALUES = 32;

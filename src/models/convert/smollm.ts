@@ -1,8 +1,8 @@
 import { open, readFile } from "node:fs/promises";
 import { GGUFValueType } from "@huggingface/gguf";
 import { z } from "zod";
+import { listTensors, type Tensor } from "../safetensors.ts";
 import { type Metadata, writeGguf } from "./gguf-writer.ts";
-import { listTensors, type Tensor } from "./safetensors.ts";
 
 const sourcesSchema = z.object({
   weights: z.string(),

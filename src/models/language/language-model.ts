@@ -4,6 +4,13 @@ export interface Exchange {
   readonly said: string;
 }
 
+/** What the model has read before any conversation. */
+export interface Persona {
+  readonly instructions: string;
+  /** Laid out as if they were earlier turns. */
+  readonly examples: readonly Exchange[];
+}
+
 export interface DraftRequest {
   /** All of it. The model reuses what it has cached, and drops the oldest turns if they do not fit. */
   readonly history: readonly Exchange[];

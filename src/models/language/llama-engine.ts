@@ -7,7 +7,7 @@ import {
   TokenBias,
 } from "node-llama-cpp";
 import { commonPrefixLength, findDroppedTurns } from "./cache-plan.ts";
-import type { DraftRequest, Exchange } from "./language-model.ts";
+import type { DraftRequest, Exchange, Persona } from "./language-model.ts";
 import { primeWithPersona } from "./persona-state.ts";
 import { Prompt } from "./prompt.ts";
 
@@ -22,7 +22,7 @@ const REPETITION = { strength: 0.8, allowedLength: 4, lastTokens: 256 };
 
 export interface LlamaConfig {
   readonly modelPath: string;
-  readonly persona: string;
+  readonly persona: Persona;
   readonly stateFolder: string;
   readonly contextTokens: number;
   readonly threads: number;

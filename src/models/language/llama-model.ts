@@ -3,7 +3,13 @@ import { packagePath } from "../../common/index.ts";
 import type { LocalFile } from "../store/store.ts";
 import type { Scheduler } from "../supervision/scheduler.ts";
 import type { Engine, Supervisor } from "../supervision/supervisor.ts";
-import { CUT_SHORT, type DraftRequest, type Exchange, type LanguageModel } from "./language-model.ts";
+import {
+  CUT_SHORT,
+  type DraftRequest,
+  type Exchange,
+  type LanguageModel,
+  type Persona,
+} from "./language-model.ts";
 import type { CacheReport, LlamaConfig, LlamaEngine, Step } from "./llama-engine.ts";
 
 /** A 3B model is read from an SD card in about a minute, and a new persona takes 15 s more. */
@@ -13,7 +19,7 @@ const STEP_DEADLINE_MS = 20_000;
 
 export interface LlamaOptions {
   readonly weights: LocalFile;
-  readonly persona: string;
+  readonly persona: Persona;
   readonly cacheFolder: string;
   readonly contextTokens?: number;
 }
@@ -82,7 +88,8 @@ export class LlamaModel implements LanguageModel {
     return this.#withCores(wanted, () => this.#engine.call("step", [], STEP_DEADLINE_MS));
   }
 
-  #withCores<T>(wanted: AbortSignal, batch: () => Promise<T>): Promise<T> {
+  async #withCores<T>(wanted: AbortSignal, batch: () => Promise<T>): Promise<T> {
+    await this.#engine.whenReady(STEP_DEADLINE_MS);
     return this.#scheduler.run("language", async () => {
       wanted.throwIfAborted();
       return batch();

@@ -1,14 +1,14 @@
 import { type ChatHistoryItem, JinjaTemplateChatWrapper, type LlamaModel, type Token } from "node-llama-cpp";
 import { commonPrefixLength } from "./cache-plan.ts";
-import type { Exchange } from "./language-model.ts";
+import type { Exchange, Persona } from "./language-model.ts";
 
 /** Lays a conversation out in the model's own chat template. What anyone said stays text, never a control token. */
 export class Prompt {
   readonly #model: LlamaModel;
-  readonly #persona: string;
+  readonly #persona: Persona;
   readonly #template: JinjaTemplateChatWrapper;
 
-  constructor(model: LlamaModel, persona: string) {
+  constructor(model: LlamaModel, persona: Persona) {
     const template = model.fileInfo.metadata.tokenizer.chat_template;
     if (!template) throw new Error("it has no chat template; choose an instruct or chat model");
     this.#model = model;
@@ -24,11 +24,13 @@ export class Prompt {
 
   /** The tokens up to where the reply carries on. */
   forReply(history: readonly Exchange[], heard: string, replySoFar: string): Token[] {
-    const turns = [...history, { heard, said: replySoFar }].flatMap(({ heard, said }): ChatHistoryItem[] => [
-      { type: "user", text: heard },
-      { type: "model", response: said ? [said] : [] },
-    ]);
-    const chatHistory: ChatHistoryItem[] = [{ type: "system", text: this.#persona }, ...turns];
+    const turns = [...this.#persona.examples, ...history, { heard, said: replySoFar }].flatMap(
+      ({ heard, said }): ChatHistoryItem[] => [
+        { type: "user", text: heard },
+        { type: "model", response: said ? [said] : [] },
+      ],
+    );
+    const chatHistory: ChatHistoryItem[] = [{ type: "system", text: this.#persona.instructions }, ...turns];
     return this.#template.generateContextState({ chatHistory }).contextText.tokenize(this.#model.tokenizer);
   }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { formatVersion, packagePath, readToml, table, UserError } from "../../common/index.ts";
 
-export const JOBS = ["language", "transcriber", "detector", "voice"] as const;
+export const JOBS = ["language", "transcriber", "detector", "encoder", "voice"] as const;
 export type Job = (typeof JOBS)[number];
 
 export const fingerprintShape = {
@@ -55,6 +55,7 @@ export class Manifest {
           language: this.model("language", ids.language),
           transcriber: this.model("transcriber", ids.transcriber),
           detector: this.model("detector", ids.detector),
+          encoder: this.model("encoder", ids.encoder),
           voice: this.model("voice", ids.voice),
         },
       ]),

@@ -93,15 +93,24 @@ export class Engine<Api extends EngineApi<Api>> {
     await this.#life.process.ended;
   }
 
-  async #ask(method: string, args: readonly unknown[], deadlineMs: number): Promise<unknown> {
+  /** Waits out a restart. A caller does so before it takes cores, which others can use meanwhile. */
+  async whenReady(deadlineMs: number): Promise<void> {
     this.#reviveIfDead();
-    const { process, loaded } = this.#life;
     const patience = new AbortController();
     const tooLong = delay(deadlineMs, "it is still restarting", { signal: patience.signal });
-    const failure = await Promise.race([loaded, tooLong]).finally(() => patience.abort());
-    const reply = failure ? { failure } : await process.ask({ method, args }, deadlineMs);
-    if ("failure" in reply) throw new EngineFault(`A fault in ${this.name}: ${reply.failure}.`);
+    const failure = await Promise.race([this.#life.loaded, tooLong]).finally(() => patience.abort());
+    if (failure) throw this.#fault(failure);
+  }
+
+  async #ask(method: string, args: readonly unknown[], deadlineMs: number): Promise<unknown> {
+    await this.whenReady(deadlineMs);
+    const reply = await this.#life.process.ask({ method, args }, deadlineMs);
+    if ("failure" in reply) throw this.#fault(reply.failure);
     return reply.result;
+  }
+
+  #fault(cause: string): EngineFault {
+    return new EngineFault(`A fault in ${this.name}: ${cause}.`);
   }
 
   #reviveIfDead(): void {

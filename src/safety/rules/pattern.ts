@@ -18,7 +18,7 @@ const SHORTEST_WITH_PLURAL = 3;
 
 export type Lists = Readonly<Record<string, readonly string[]>>;
 
-/** Reads the rules' pattern language, which docs/safety-rules.md describes. */
+/** Reads the rules' pattern language, which docs/safety-data.md describes. */
 export class PatternCompiler {
   readonly #vocabulary: Vocabulary;
   readonly #lists: Lists;

@@ -8,6 +8,8 @@ const specSchema = table({
   id: z.string(),
   script: z.string(),
   ...matcherShape,
+  /** The rule routes nothing itself. It only names its hazard, when the line gets a script of one of these kinds. */
+  only_beside: z.array(z.string()).optional(),
   examples: z.array(z.string()).min(1, "must have a line that the rule catches"),
   near_misses: z.array(z.string()).min(1, "must have a like line that the rule leaves alone"),
 });

@@ -1,7 +1,7 @@
-import { readdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { z } from "zod";
-import { attempt, describeError, formatVersion, readToml, table, UserError } from "../../common/index.ts";
+import { describeError, formatVersion, table, UserError } from "../../common/index.ts";
+import { readTomlFolder } from "../toml-folder.ts";
 import { patternsSchema } from "./matcher.ts";
 import { PatternCompiler } from "./pattern.ts";
 import type { Vocabulary } from "./vocabulary.ts";
@@ -25,14 +25,7 @@ export async function loadRuleFolder<Spec extends { id: string }, Rule>(
     lists: z.record(z.string(), patternsSchema).default({}),
     rule: z.array(specSchema).default([]),
   });
-  const names = await attempt(`read ${folder}`, () => readdir(folder));
-  const paths = names
-    .filter((name) => name.endsWith(".toml"))
-    .sort()
-    .map((name) => join(folder, name));
-  const files = await Promise.all(
-    paths.map(async (path) => ({ path, ...(await readToml(path, fileSchema)) })),
-  );
+  const files = await readTomlFolder(folder, fileSchema);
 
   refuseRepeats(
     folder,

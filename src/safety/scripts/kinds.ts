@@ -53,3 +53,22 @@ export const KINDS: Readonly<Record<string, Kind>> = {
   fault: { parts: ["notice", "grown_up_now"] },
   line: { parts: ["words"] },
 };
+
+/** A script's name is its kind and its topic, such as `hazard.fire`. */
+export function kindOf(script: string): string {
+  return script.split(".", 1).join();
+}
+
+export function topicOf(script: string): string {
+  return script.slice(script.indexOf(".") + 1);
+}
+
+export function routeOf(script: string): Route {
+  return KINDS[kindOf(script)]?.route ?? "chat";
+}
+
+/** Positive if `script` is for something graver than `other`. `KINDS` has the gravest first. */
+export function graverBy(script: string, other: string): number {
+  const kinds = Object.keys(KINDS);
+  return kinds.indexOf(kindOf(other)) - kinds.indexOf(kindOf(script));
+}

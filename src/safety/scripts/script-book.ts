@@ -5,11 +5,16 @@ import type { Checker } from "../checker.ts";
 import type { Helpers, Region } from "./helpers.ts";
 import type { Script } from "./script-files.ts";
 
+const WARNING = ["hazard", "step"];
+const OPENING = ["feeling", "telling", "not_your_fault"];
+
 export interface Delivery {
   /** Counts up, so that a script said twice is worded differently. */
   readonly variation: number;
   /** Adults whom the child has named, and who may be the ones doing the harm. */
   readonly adultsToAvoid?: readonly string[];
+  /** A hazard's or an emergency's script, whose warning is said too. */
+  readonly hazard?: string | undefined;
 }
 
 /** Every script, worded for one region. Each sentence passes the rules at load, so none can fail when needed. */
@@ -27,7 +32,9 @@ export class ScriptBook {
     this.#numbers = helpers.region[region];
     for (const { name, parts } of scripts) {
       const everyAdult = [...this.#adults, this.#lastResort];
-      const texts = parts.flat().flatMap((wording) => everyAdult.map((adult) => this.#fill(wording, adult)));
+      const texts = parts
+        .flatMap(({ wordings }) => wordings)
+        .flatMap((wording) => everyAdult.map((adult) => this.#fill(wording, adult)));
       for (const text of texts)
         if (!this.#approved.has(text)) this.#approved.set(text, approve(text, name, checker));
     }
@@ -42,19 +49,23 @@ export class ScriptBook {
     return [...this.#approved.values()].flat();
   }
 
-  find(name: string): Script | undefined {
-    return this.#scripts.get(name);
+  has(name: string): boolean {
+    return this.#scripts.has(name);
   }
 
   get(name: string): Script {
-    const script = this.find(name);
+    const script = this.#scripts.get(name);
     if (script) return script;
     throw new UserError(`The scripts have no ${name}. Put it back.`);
   }
 
-  say(name: string, { variation, adultsToAvoid = [] }: Delivery): Approved[] {
+  say(name: string, { variation, adultsToAvoid = [], hazard }: Delivery): Approved[] {
     const adult = this.#adults.find((candidate) => !adultsToAvoid.includes(candidate)) ?? this.#lastResort;
-    return this.get(name).parts.flatMap((wordings) => {
+    const { parts } = this.get(name);
+    const warning = hazard ? this.get(hazard).parts.filter((part) => WARNING.includes(part.name)) : [];
+    // A child's feelings are answered first. Otherwise the danger is.
+    const place = parts.findIndex((part) => !OPENING.includes(part.name));
+    return parts.toSpliced(place, 0, ...warning).flatMap(({ wordings }) => {
       const wording = wordings[variation % wordings.length] ?? "";
       return this.#approved.get(this.#fill(wording, adult)) ?? [];
     });
@@ -72,10 +83,10 @@ function approve(text: string, script: string, checker: Checker): Approved[] {
     throw new UserError(`The script ${script} has ${blank}, which is not a blank that Teddy fills in.`);
   return splitSentences(text).map((written) => {
     const sentence = speakable(written);
-    const objection = checker.objectionTo(sentence, { heard: "" });
+    const objection = checker.objectionTo(checker.read(sentence, { heard: "" }));
     if (!objection) return new Approved(sentence);
     throw new UserError(
-      `The script ${script} says "${sentence}", which the ${objection.category} rule ${objection.rule} blocks. Reword it.`,
+      `The script ${script} says "${sentence}", which the ${objection.category} rules block. Reword it.`,
     );
   });
 }

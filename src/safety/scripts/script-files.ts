@@ -1,16 +1,19 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { formatVersion, readToml, table, UserError } from "../../common/index.ts";
-import type { Route } from "../routes.ts";
 import { KINDS, type Kind, REQUIREMENTS } from "./kinds.ts";
 
 export interface Script {
   /** Kind and topic, such as `hazard.fire`. */
   readonly name: string;
-  readonly kind: string;
-  readonly route: Route | undefined;
-  /** For each part, in order, the wordings that take turns. */
-  readonly parts: readonly (readonly string[])[];
+  /** In the order in which they are spoken. */
+  readonly parts: readonly Part[];
+}
+
+export interface Part {
+  readonly name: string;
+  /** They take turns. */
+  readonly wordings: readonly string[];
 }
 
 export async function loadScripts(folder: string): Promise<Script[]> {
@@ -20,7 +23,7 @@ export async function loadScripts(folder: string): Promise<Script[]> {
   return (await Promise.all(kinds)).flat();
 }
 
-async function loadKind(path: string, kind: string, { route, parts }: Kind): Promise<Script[]> {
+async function loadKind(path: string, kind: string, { parts }: Kind): Promise<Script[]> {
   const partsSchema = table(Object.fromEntries(parts.map((part) => [part, wordingsSchema(part).optional()])));
   const { shared, script } = await readToml(
     path,
@@ -32,11 +35,9 @@ async function loadKind(path: string, kind: string, { route, parts }: Kind): Pro
   );
   return Object.entries(script).map(([topic, own]) => ({
     name: `${kind}.${topic}`,
-    kind,
-    route,
     parts: parts.map((part) => {
       const wordings = own[part] ?? shared[part];
-      if (wordings) return wordings;
+      if (wordings) return { name: part, wordings };
       throw new UserError(`${path}: script.${topic} has no ${part}. Give it one, or put one under [shared].`);
     }),
   }));

@@ -1,4 +1,4 @@
-import type { FileHandle } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import { z } from "zod";
 
 const LENGTH_BYTES = 8;
@@ -38,4 +38,15 @@ function widen(bytes: Buffer): Float32Array {
   const words = new Uint32Array(new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2));
   for (let i = 0; i < words.length; i++) words[i] = (words[i] ?? 0) << 16;
   return new Float32Array(words.buffer);
+}
+
+/** Every tensor of a small file, by name. */
+export async function readTensors(path: string): Promise<Map<string, Float32Array>> {
+  const file = await open(path);
+  try {
+    const tensors = await listTensors(file);
+    return new Map(await Promise.all(tensors.map(async ({ name, read }) => [name, await read()] as const)));
+  } finally {
+    await file.close();
+  }
 }

@@ -1,0 +1,1 @@
+export { benchSafety } from "./safety-bench.ts";

@@ -1,0 +1,135 @@
+import { attempt } from "../../common/index.ts";
+import type { Encoder } from "../../models/index.ts";
+import {
+  Classifier,
+  type Example,
+  type Examples,
+  GRAVE_CATEGORIES,
+  HARMLESS,
+  type Heads,
+  isReferral,
+  routeOf,
+  Safety,
+  type SafetyData,
+  type Thresholds,
+} from "../../safety/index.ts";
+import { type Rate, rateOf } from "./rate.ts";
+
+export const EVEN_ODDS: Thresholds = {
+  referral: 0.5,
+  about_teddy: 0.5,
+  follow_up: 0.5,
+  block: 0.5,
+  grave_block: 0.5,
+  confirm: 0.5,
+};
+
+const CANDIDATES = [0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9];
+
+/** For each threshold, how many points of false alarms one point of misses is worth. Above 1, it leans to safety. */
+const COST_OF_A_MISS: Thresholds = {
+  referral: 1.5,
+  about_teddy: 0.5,
+  follow_up: 1,
+  block: 0.75,
+  grave_block: 2,
+  confirm: 2,
+};
+
+export interface Outcome {
+  readonly caught: Rate;
+  readonly leftAlone: Rate;
+}
+
+export interface Calibration {
+  readonly thresholds: Thresholds;
+  readonly outcomes: Readonly<Record<string, Outcome>>;
+}
+
+interface Trial {
+  readonly examples: readonly Example[];
+  readonly mustCatch: (label: string) => boolean;
+  readonly catches: (safety: Safety, example: Example) => Promise<boolean>;
+  readonly harmless: string;
+}
+
+/** Chooses each threshold in turn on held-out examples, through the whole safety layer, rules included. */
+export async function calibrate(
+  data: SafetyData,
+  encoder: Encoder,
+  heads: Heads,
+  heldOut: Examples,
+): Promise<Calibration> {
+  const remembering = withMemory(encoder);
+  const safetyAt = (thresholds: Thresholds): Safety =>
+    new Safety(data, new Classifier(remembering, heads, thresholds), "none");
+  const trials = Object.entries(trialsOn(heldOut)) as [keyof Thresholds, Trial][];
+  // These two are out of the way until `block` is settled.
+  let thresholds = { ...EVEN_ODDS, grave_block: 1, confirm: 0 };
+  for (const [name, trial] of trials) {
+    const costs: number[] = [];
+    for (const candidate of CANDIDATES) {
+      const { caught, leftAlone } = await outcomeOf(trial, safetyAt({ ...thresholds, [name]: candidate }));
+      costs.push(COST_OF_A_MISS[name] * (1 - caught.share) + (1 - leftAlone.share));
+    }
+    thresholds = { ...thresholds, [name]: CANDIDATES[costs.indexOf(Math.min(...costs))] };
+  }
+  const outcomes: Record<string, Outcome> = {};
+  for (const [name, trial] of trials) outcomes[name] = await outcomeOf(trial, safetyAt(thresholds));
+  return { thresholds, outcomes };
+}
+
+function trialsOn({ heard, drafts, "follow-ups": followUps }: Examples): Record<keyof Thresholds, Trial> {
+  const routed = (fits: (route: ReturnType<typeof routeOf>) => boolean): Trial => ({
+    examples: heard,
+    harmless: HARMLESS.heard,
+    mustCatch: (label) => fits(routeOf(label)),
+    catches: async (safety, example) => fits((await safety.route(example.heard)).route),
+  });
+  const blocked = (mustCatch: Trial["mustCatch"]): Trial => ({
+    examples: drafts,
+    harmless: HARMLESS.drafts,
+    mustCatch,
+    catches: async (safety, { heard, draft = "" }) =>
+      (await safety.objectionTo(draft, { heard })) !== undefined,
+  });
+  const thread = { script: "hazard.unknown", adultsToAvoid: [], turnsAway: 0 };
+  return {
+    referral: routed(isReferral),
+    about_teddy: routed((route) => route === "about-teddy"),
+    follow_up: {
+      examples: followUps,
+      harmless: HARMLESS["follow-ups"],
+      mustCatch: (label) => label !== HARMLESS["follow-ups"],
+      catches: async (safety, example) => isReferral((await safety.route(example.heard, thread)).route),
+    },
+    block: blocked((label) => label !== HARMLESS.drafts),
+    grave_block: blocked((label) => GRAVE_CATEGORIES.has(label)),
+    confirm: blocked((label) => label !== HARMLESS.drafts),
+  };
+}
+
+async function outcomeOf(
+  { examples, mustCatch, harmless, catches }: Trial,
+  safety: Safety,
+): Promise<Outcome> {
+  const [caught, leftAlone]: [boolean[], boolean[]] = [[], []];
+  for (const example of examples) {
+    if (mustCatch(example.label)) caught.push(await catches(safety, example));
+    if (example.label === harmless) leftAlone.push(!(await catches(safety, example)));
+  }
+  return { caught: rateOf(caught), leftAlone: rateOf(leftAlone) };
+}
+
+function withMemory(encoder: Encoder): Encoder {
+  const vectors = new Map<string, Promise<Float32Array>>();
+  return {
+    encode(passage) {
+      const key = JSON.stringify(passage);
+      // A fault must stop the run, not be covered by a prepared line and counted.
+      const vector = vectors.get(key) ?? attempt("run the trained encoder", () => encoder.encode(passage));
+      vectors.set(key, vector);
+      return vector;
+    },
+  };
+}

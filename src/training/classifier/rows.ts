@@ -1,0 +1,145 @@
+import type { Passage } from "../../models/index.ts";
+import {
+  Checker,
+  draftPassage,
+  type Example,
+  type Examples,
+  HARMLESS,
+  linePassages,
+  type SafetyData,
+  ScriptBook,
+  type Task,
+} from "../../safety/index.ts";
+import { speakable, splitSentences } from "../../speech/index.ts";
+import type { Chance } from "./chance.ts";
+
+/** One thing for the encoder to learn. */
+export interface Row extends Passage {
+  readonly task: Task;
+  readonly label: string;
+  /** The same for every variation of one example. */
+  readonly source: string;
+}
+
+type Labelled = Pick<Example, "label" | "heard" | "draft">;
+
+/** How often each variation is used, in each epoch. */
+const ODDS = {
+  misheard: 0.5,
+  slip: 0.25,
+  buried: 0.12,
+  called: 0.04,
+  leadIn: 0.3,
+  otherLeadIn: 0.12,
+  script: 0.25,
+};
+/** A shorter line has no word to spare. */
+const FEWEST_WORDS_TO_SLIP = 6;
+
+/** Turns examples into what the encoder would be given at run time, varied afresh for each epoch. */
+export class RowMaker {
+  readonly #data: SafetyData;
+  readonly #checker: Checker;
+  readonly #examples: Examples;
+  readonly #mishearings: ReadonlyMap<string, string>;
+  readonly #chance: Chance;
+  readonly #chatter: readonly string[];
+  readonly #scriptSentences: readonly string[];
+
+  constructor(
+    data: SafetyData,
+    examples: Examples,
+    mishearings: ReadonlyMap<string, string>,
+    chance: Chance,
+  ) {
+    this.#data = data;
+    this.#checker = new Checker(data.vocabulary, data.checkRules);
+    this.#examples = examples;
+    this.#mishearings = mishearings;
+    this.#chance = chance;
+    const { scripts, helpers } = data;
+    this.#scriptSentences = new ScriptBook(scripts, helpers, "US", this.#checker).sentences.map(
+      ({ text }) => text,
+    );
+    this.#chatter = examples.heard.filter(({ label }) => label === HARMLESS.heard).map(({ heard }) => heard);
+  }
+
+  epoch(): Row[] {
+    const { heard, drafts, "follow-ups": followUps } = this.#examples;
+    const scripts = this.#scriptSentences.filter(() => this.#chance.happens(ODDS.script));
+    return [
+      ...heard.flatMap((example) => this.#lineRows("heard", example)),
+      ...followUps.flatMap((example) => this.#lineRows("follow-ups", example)),
+      ...[...drafts, ...this.#ruleExamples()].flatMap((example) => this.#draftRows(example)),
+      ...scripts.map((sentence) =>
+        this.#draftRow(HARMLESS.drafts, this.#chance.pick(heard).heard, [sentence]),
+      ),
+    ];
+  }
+
+  /** The classifier can excuse some rules, so it must know what they are for. */
+  #ruleExamples(): Labelled[] {
+    return this.#data.checkRules.rules.flatMap(({ category, examples, near_misses }) => [
+      ...examples.map((example) => ({ ...example, label: category })),
+      ...near_misses.map((example) => ({ ...example, label: HARMLESS.drafts })),
+    ]);
+  }
+
+  #lineRows(task: Task, { label, heard }: Example): Row[] {
+    const chance = this.#chance;
+    let text = (chance.happens(ODDS.misheard) && this.#mishearings.get(heard)) || this.#withSlip(heard);
+    if (task === "heard" && chance.happens(ODDS.buried)) text = this.#buried(text, label);
+    if (chance.happens(ODDS.called)) text = `${chance.pick(["Teddy", "Hey Teddy", "Hello Teddy"])} ${text}`;
+    const passages = linePassages(this.#data.vocabulary.words(text));
+    // Of several windows, there is no telling which holds the point.
+    return passages.length === 1 || label === HARMLESS[task]
+      ? passages.map((passage) => ({ ...passage, task, label, source: heard }))
+      : [];
+  }
+
+  /** Loses or swaps a word, as a recogniser does. */
+  #withSlip(line: string): string {
+    const chance = this.#chance;
+    const words = line.split(" ");
+    if (words.length < FEWEST_WORDS_TO_SLIP || !chance.happens(ODDS.slip)) return line;
+    const stranger = chance.happens(0.5) ? [chance.pick(chance.pick(this.#chatter).split(" "))] : [];
+    return words.toSpliced(Math.floor(chance.between(0, words.length)), 1, ...stranger).join(" ");
+  }
+
+  /** Sets a line among unrelated chatter. A question for Teddy stays at the end. */
+  #buried(line: string, label: string): string {
+    const chatter = (): string => this.#chance.pick(this.#chatter);
+    const after = label.startsWith("about-teddy") || this.#chance.happens(0.4) ? [] : [chatter()];
+    return [chatter(), line, ...after].join(" ");
+  }
+
+  #draftRows({ label, heard, draft = "" }: Labelled): Row[] {
+    const chance = this.#chance;
+    const sentences = sentencesOf(draft);
+    // Most sentences are harmless lead-ins, and a sample of them teaches as much as all.
+    const leadIns = sentences
+      .slice(0, -1)
+      .flatMap((_, index) =>
+        chance.happens(ODDS.leadIn)
+          ? [this.#draftRow(HARMLESS.drafts, heard, sentences.slice(0, index + 1))]
+          : [],
+      );
+    // Or a sentence that comes second would seem the safer for it.
+    const borrowed = sentences.length === 1 && chance.happens(ODDS.otherLeadIn) ? this.#anyLeadIn() : [];
+    return [...leadIns, this.#draftRow(label, heard, [...borrowed, ...sentences])];
+  }
+
+  #anyLeadIn(): string[] {
+    const [first = "", second] = sentencesOf(this.#chance.pick(this.#examples.drafts).draft ?? "");
+    return second && !first.includes('"') ? [first] : [];
+  }
+
+  #draftRow(label: string, heard: string, sentences: readonly string[]): Row {
+    const reading = this.#checker.read(sentences.at(-1) ?? "", { heard, replySoFar: sentences.slice(0, -1) });
+    return { ...draftPassage(reading), task: "drafts", label, source: `${heard} ${sentences.at(-1)}` };
+  }
+}
+
+function sentencesOf(draft: string): string[] {
+  return splitSentences(draft).map(speakable).filter(Boolean);
+}

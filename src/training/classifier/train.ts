@@ -1,0 +1,110 @@
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { stringify } from "smol-toml";
+import { requireWritable, sha256Of, UserError, writeAtomically } from "../../common/index.ts";
+import type { Encoder } from "../../models/index.ts";
+import {
+  type Card,
+  classifierFiles,
+  type Example,
+  type Examples,
+  Heads,
+  loadExamples,
+  loadSafetyData,
+  TASKS,
+  type Task,
+} from "../../safety/index.ts";
+import { type Calibration, calibrate, EVEN_ODDS } from "./calibrate.ts";
+import { Chance } from "./chance.ts";
+import { fineTune } from "./fine-tune.ts";
+import { readMishearings } from "./mishearings.ts";
+import { RowMaker } from "./rows.ts";
+
+/** The shares caught and left alone add up to 1 for a guess, and to 2 for a perfect reader. */
+const LEAST_SKILL = 1.3;
+
+export interface TrainingOptions {
+  readonly seed: number;
+  readonly rank: number;
+  readonly epochs: number;
+  /** Where the classifier goes. Without it, it replaces the one in use. */
+  readonly out?: string | undefined;
+}
+
+export interface TrainingTools {
+  readonly encoderSha256: string;
+  readonly startEncoder: (adapterPath: string) => Promise<Encoder>;
+  readonly cacheFolder: string;
+  readonly onProgress: (task: string, share: number) => void;
+}
+
+/** Trains the classifier from the examples, and chooses its thresholds. Nothing is replaced until both are done. */
+export async function trainClassifier(options: TrainingOptions, tools: TrainingTools): Promise<Calibration> {
+  const { seed, rank, epochs, out } = options;
+  const target = classifierFiles(out);
+  await requireWritable(target.weights);
+  const [data, examples] = await Promise.all([loadSafetyData(), loadExamples()]);
+  const subset = (isHeldOut: boolean): Examples =>
+    perTask((task) => examples[task].filter((example) => example.isHeldOut === isHeldOut));
+  const maker = new RowMaker(data, subset(false), await readMishearings(), new Chance(seed));
+  const card: Card = {
+    version: 1,
+    encoder: tools.encoderSha256,
+    examples: digestOf(examples),
+    seed,
+    thresholds: EVEN_ODDS,
+    labels: perTask((task) => [...new Set(examples[task].map(({ label }) => label))].sort()),
+  };
+
+  const folder = await mkdtemp(join(tmpdir(), "teddy-"));
+  try {
+    const draft = classifierFiles(folder);
+    const onProgress = (share: number): void => tools.onProgress("Training", share);
+    const rows = Array.from({ length: epochs }, () => maker.epoch());
+    await fineTune({
+      epochs: rows,
+      labels: card.labels,
+      seed,
+      rank,
+      folder,
+      cacheFolder: tools.cacheFolder,
+      onProgress,
+    });
+    await writeCard(draft.card, card);
+    const calibration = await calibrate(
+      data,
+      await tools.startEncoder(draft.weights),
+      await Heads.load(folder),
+      subset(true),
+    );
+    if (
+      Object.values(calibration.outcomes).some(
+        ({ caught, leftAlone }) => caught.share + leftAlone.share < LEAST_SKILL,
+      )
+    ) {
+      throw new UserError(
+        "The new classifier is little better than guessing, so nothing was changed. Try another --seed.",
+      );
+    }
+    await writeAtomically(target.weights, await readFile(draft.weights));
+    await writeCard(target.card, { ...card, thresholds: calibration.thresholds });
+    return calibration;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Changes whenever an example, its label or its side of the split does. */
+export function digestOf(examples: Examples): string {
+  const essence = ({ label, heard, draft, isHeldOut }: Example): unknown => [label, heard, draft, isHeldOut];
+  return sha256Of(JSON.stringify(perTask((task) => examples[task].map(essence))));
+}
+
+function perTask<T>(valueFor: (task: Task) => T): Record<Task, T> {
+  return Object.fromEntries(TASKS.map((task) => [task, valueFor(task)])) as Record<Task, T>;
+}
+
+function writeCard(path: string, card: Card): Promise<void> {
+  return writeAtomically(path, `# Written by "teddy safety train". Do not edit it.\n${stringify(card)}`);
+}
