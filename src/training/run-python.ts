@@ -17,7 +17,7 @@ export async function runPython({ script, args, cacheFolder, onLine }: PythonRun
   const runner = packagePath("src/training/runner");
   const child = spawn(
     "uv",
-    ["run", "--native-tls", "--frozen", "--project", runner, "python", join(runner, script), ...args],
+    ["run", "--frozen", "--project", runner, "python", join(runner, script), ...args],
     {
       stdio: ["ignore", "pipe", "inherit"],
       env: {
