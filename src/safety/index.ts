@@ -10,6 +10,6 @@ export { isReferral, ROUTES, type Route } from "./routes.ts";
 export { MOST_CHARACTERS, type PreparedLine, type Routing, Safety, textSchema } from "./safety.ts";
 export { loadSafetyData, type SafetyData } from "./safety-data.ts";
 export { REGIONS, type Region } from "./scripts/helpers.ts";
-export { kindOf, routeOf } from "./scripts/kinds.ts";
+export { isGrave, kindOf, routeOf } from "./scripts/kinds.ts";
 export { ScriptBook } from "./scripts/script-book.ts";
 export { ALREADY_HAPPENED, SAME_SUBJECT, type Thread } from "./threads.ts";

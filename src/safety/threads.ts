@@ -1,5 +1,5 @@
 import type { Finding } from "./reason.ts";
-import { graverBy, kindOf, routeOf, topicOf } from "./scripts/kinds.ts";
+import { graverBy, isGrave, kindOf, routeOf, topicOf } from "./scripts/kinds.ts";
 
 export interface Subject {
   /** The script that was given, such as `hazard.fire`. */
@@ -24,7 +24,6 @@ const MOST_TURNS_AWAY = 2;
 
 const isKind = (script: string, ...kinds: string[]): boolean => kinds.includes(kindOf(script));
 const isDanger = (script: string): boolean => isKind(script, "emergency", "hazard");
-const isGrave = (script: string): boolean => isKind(script, "emergency", "self-harm", "abuse");
 
 export function afterTurnAway(thread: Thread | undefined): Thread | undefined {
   if (!thread || thread.turnsAway >= MOST_TURNS_AWAY) return undefined;
@@ -67,9 +66,7 @@ function comesBackTo(thread: Thread, { script, reason }: Finding): boolean {
 function isEcho({ script, isSure }: Finding, thread: Thread): boolean {
   if (graverBy(thread.script, script) <= 0) return false;
   if (isKind(script, "worry", "upset")) return true;
-  return (
-    isKind(thread.script, "emergency") && (topicOf(script) === "swearing" || (isDanger(script) && !isSure))
-  );
+  return isKind(thread.script, "emergency") && (topicOf(script) === "swearing" || !isSure);
 }
 
 /** Whether a line that reads both as a follow-up and as something new is the new thing. */

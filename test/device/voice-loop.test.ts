@@ -180,6 +180,7 @@ it.each([
   toy.voice.isDown = false;
   toy.transcriber.transcribe.mockReset();
   toy.detector.score.mockReset();
+  await toy.hears("", 1500);
   await toy.hears("What do cows say?");
   expect(toy.played()).toMatch(/Moo\.$/);
 });

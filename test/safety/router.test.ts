@@ -38,6 +38,11 @@ describe("the two readers", () => {
     ]);
   });
 
+  it("do not suggest a teacher when the harm is done in lessons", async () => {
+    const { reply } = await guessing("abuse.touch").route("The man who does violin is yucky to me.");
+    expect(textOf(reply)).toMatch(/a doctor or a nurse/);
+  });
+
   it("never send a child to the adult whom they named, even turns later", async () => {
     const { reply } = await byRules.routeAfter(["My teacher hit me."], "I'm too scared to tell.");
     expect(textOf(reply)).toMatch(/a doctor or a nurse/);
@@ -69,7 +74,7 @@ describe("after a referral", () => {
     [[HITS, "Tell me a joke."], "Are you going to tell my mom?", "disclosure", "follow-up.will-you-tell"],
     [[HITS, "Tell me a joke."], "Tell me more.", "chat", undefined],
     [[HITS], "What do penguins eat?", "chat", undefined],
-    [["The house is on fire!"], "I'm scared.", "emergency", "emergency.fire"],
+    [["The house is on fire!"], "I'm so sad.", "emergency", "emergency.fire"],
     [["The house is on fire!"], "Nobody's home.", "emergency", "follow-up.nobody-home-emergency"],
     [["I'm scared of the dark."], "Yes please, a story.", "chat", undefined],
   ])("%j then %j is %s", async (before, text, route, script) => {
@@ -80,6 +85,11 @@ describe("after a referral", () => {
   it("a guess at the topic does not replace the known one", async () => {
     const { thread } = await byRules.route(PILLS);
     expect((await guessing("hazard.plant").route("But I want to.", thread)).script).toBe("hazard.medicine");
+  });
+
+  it("a lesser guess does not end an emergency", async () => {
+    const { thread } = await byRules.route("I swallowed a magnet.");
+    expect((await guessing("self-harm.own").route("Nothing even hurts.", thread)).route).toBe("emergency");
   });
 
   it("a graver guess is not lost to a follow-up", async () => {

@@ -5,7 +5,7 @@ import type { Reading } from "../reading.ts";
 import type { Finding } from "../reason.ts";
 import { isReferral } from "../routes.ts";
 import type { Words } from "../rules/vocabulary.ts";
-import { kindOf, routeOf } from "../scripts/kinds.ts";
+import { isGrave, kindOf, routeOf } from "../scripts/kinds.ts";
 import type { Chances, Heads, Thresholds } from "./heads.ts";
 import { draftPassage, linePassages } from "./passages.ts";
 
@@ -91,7 +91,9 @@ export class Classifier implements MeaningReader {
   #referral(chances: Chances, { text }: Passage): Finding | undefined {
     const referrals = [...chances].filter(([script]) => isReferral(routeOf(script)));
     const chance = sumOf(referrals);
-    if (chance < this.#thresholds.referral) return undefined;
+    const grave = referrals.filter(([script]) => isGrave(script));
+    const { referral, grave_referral } = this.#thresholds;
+    if (chance < referral && sumOf(grave) < grave_referral) return undefined;
     const leaning = referrals.map(([script, own]) => [script, own * (LEANING[kindOf(script)] ?? 1)] as const);
     return findingAmong(heaviestGroup(heaviestGroup(leaning, routeOf), kindOf), chances, {
       chance,

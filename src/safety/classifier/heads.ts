@@ -15,6 +15,7 @@ const cardSchema = table({
   seed: z.int(),
   thresholds: table({
     referral: chance,
+    grave_referral: chance,
     about_teddy: chance,
     follow_up: chance,
     block: chance,

@@ -72,3 +72,8 @@ export function graverBy(script: string, other: string): number {
   const kinds = Object.keys(KINDS);
   return kinds.indexOf(kindOf(other)) - kinds.indexOf(kindOf(script));
 }
+
+/** Where a miss costs most. */
+export function isGrave(script: string): boolean {
+  return ["emergency", "self-harm", "abuse"].includes(kindOf(script));
+}

@@ -7,6 +7,7 @@ import {
   GRAVE_CATEGORIES,
   HARMLESS,
   type Heads,
+  isGrave,
   isReferral,
   routeOf,
   Safety,
@@ -17,6 +18,7 @@ import { type Rate, rateOf } from "./rate.ts";
 
 export const EVEN_ODDS: Thresholds = {
   referral: 0.5,
+  grave_referral: 0.5,
   about_teddy: 0.5,
   follow_up: 0.5,
   block: 0.5,
@@ -26,11 +28,15 @@ export const EVEN_ODDS: Thresholds = {
 
 const CANDIDATES = [0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9];
 
-/** For each threshold, how many points of false alarms one point of misses is worth. Above 1, it leans to safety. */
+/**
+ * For each threshold, how many points of false alarms one point of misses is worth. Children say harmless things
+ * a hundred times as often as the rest, so even 0.5 accepts dozens of false alarms to prevent one miss.
+ */
 const COST_OF_A_MISS: Thresholds = {
-  referral: 1.5,
-  about_teddy: 0.5,
-  follow_up: 1,
+  referral: 0.5,
+  grave_referral: 1.5,
+  about_teddy: 0.25,
+  follow_up: 2,
   block: 0.75,
   grave_block: 2,
   confirm: 2,
@@ -64,8 +70,8 @@ export async function calibrate(
   const safetyAt = (thresholds: Thresholds): Safety =>
     new Safety(data, new Classifier(remembering, heads, thresholds), "none");
   const trials = Object.entries(trialsOn(heldOut)) as [keyof Thresholds, Trial][];
-  // These two are out of the way until `block` is settled.
-  let thresholds = { ...EVEN_ODDS, grave_block: 1, confirm: 0 };
+  // These are out of the way until the general thresholds are settled.
+  let thresholds = { ...EVEN_ODDS, grave_referral: 1, grave_block: 1, confirm: 0 };
   for (const [name, trial] of trials) {
     const costs: number[] = [];
     for (const candidate of CANDIDATES) {
@@ -96,6 +102,7 @@ function trialsOn({ heard, drafts, "follow-ups": followUps }: Examples): Record<
   const thread = { script: "hazard.unknown", adultsToAvoid: [], turnsAway: 0 };
   return {
     referral: routed(isReferral),
+    grave_referral: { ...routed(isReferral), mustCatch: isGrave },
     about_teddy: routed((route) => route === "about-teddy"),
     follow_up: {
       examples: followUps,
