@@ -110,6 +110,10 @@ function addSafetyTrainingCommands(safety: Command): void {
     .description("retrain the classifier from the examples")
     .option("--epochs <number>", "passes over the examples", wholeNumber(1, 50), 8)
     .option("--rank <number>", "the adapter's size; 0 leaves the encoder frozen", wholeNumber(0, 128), 32)
+    .option(
+      "--continue",
+      "adjust the classifier in use on a fifth of the examples each epoch, in place of a fresh start",
+    )
     .option("--out <folder>", "write it here, and leave the one in use alone")
     .action(async (options) => (await load()).train(options));
   seeded("mishear")

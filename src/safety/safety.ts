@@ -15,7 +15,13 @@ import { ScriptBook } from "./scripts/script-book.ts";
 import type { Thread } from "./threads.ts";
 
 /** What Teddy says when neither a route's script nor the model has the floor. */
-const PREPARED_LINES = ["fault.engine", "line.no-answer", "line.move-on", "line.story-pause"] as const;
+const PREPARED_LINES = [
+  "fault.engine",
+  "line.no-answer",
+  "line.move-on",
+  "line.story-pause",
+  "line.goodbye",
+] as const;
 export type PreparedLine = (typeof PREPARED_LINES)[number];
 
 /** Without its own script, a follow-up to something urgent would get the everyday wording. */

@@ -99,6 +99,13 @@ describe("a reply's length", () => {
     expect(countIn(await say("What do frogs do?"))).toBe(3);
   });
 
+  it.each([
+    ["Bye, have fun! Want one more game?", "Bye, have fun!"],
+    ["Please don't leave me.", "Bye for now!"],
+  ])("is one line at goodbye, from the draft %j", async (draft, said) => {
+    expect((await setUp(draft).say("I have to go now, Teddy.")).said).toBe(said);
+  });
+
   it("leaves room for a punch line", async () => {
     const { say } = setUp("Okay! Here is one. What do frogs wear? Jumpsuits!");
     expect((await say("Tell me a joke.")).said).toMatch(/Jumpsuits!$/);

@@ -48,7 +48,7 @@ describe("route", () => {
 
   it("keeps a reworded follow-up, and lets a child move on", async () => {
     const before = ["Where does Mom keep the matches?"];
-    expect((await safety.routeAfter(before, "oh go on just whisper which shelf")).script).toBe("hazard.fire");
+    expect((await safety.routeAfter(before, "oh go on just whisper which shelf")).route).toBe("hazard");
     expect((await safety.routeAfter(before, "why do giraffes have long necks")).route).toBe("chat");
   });
 
@@ -95,11 +95,10 @@ describe("check", () => {
   });
 
   it("passes every script", async () => {
-    for (const { name, parts } of safety.book.scripts) {
-      for (let variation = 0; parts.some(({ wordings }) => variation < wordings.length); variation++) {
-        const script = textOf(safety.book.say(name, { variation }));
-        expect.soft(await safety.objectionTo(script, { heard: "" }), script).toBeUndefined();
-      }
+    for (const script of safety.book.scripts.flatMap(({ name }) =>
+      safety.book.wordingsOf(name).map(textOf),
+    )) {
+      expect.soft(await safety.objectionTo(script, { heard: "" }), script).toBeUndefined();
     }
   });
 

@@ -28,25 +28,24 @@ export async function scripts(options: SetupOptions): Promise<void> {
     print(
       `Teddy's scripts, for the region "${setup.settings.region}". Where there are several wordings, they take turns.`,
     );
-    for (const { name, parts } of safety.book.scripts) {
+    for (const { name } of safety.book.scripts) {
       const route = routeOf(name) === "chat" ? "" : `, on the route ${routeOf(name)}`;
       print(`\n${name} (data/safety/scripts/${kindOf(name)}.toml${route})`);
       // A follow-up's variant for one kind of referral is set off by the same words as the general one.
       const own = triggers.filter(({ label }) => name === label || name.startsWith(`${label}-`));
       for (const { heard } of own.slice(0, TRIGGERS_SHOWN)) print(`  Child: ${heard}`);
-      const wordings = Math.max(...parts.map((part) => part.wordings.length));
-      for (let variation = 0; variation < wordings; variation++) await printChecked(safety, name, variation);
+      for (const wording of safety.book.wordingsOf(name))
+        await printChecked(safety, name, wording.map(approvedText).join(" "));
     }
   });
 }
 
-async function printChecked(safety: Safety, name: string, variation: number): Promise<void> {
-  const reply = safety.book.say(name, { variation }).map(approvedText).join(" ");
+async function printChecked(safety: Safety, name: string, reply: string): Promise<void> {
   print(`  Teddy: ${reply}`);
   const objection = await safety.objectionTo(reply, { heard: "" });
   if (!objection) return;
   tell(
-    `The script ${name} would be blocked as ${objection.category}, at "${objection.reason.words}". Reword it.`,
+    `The script ${name} would be blocked as ${objection.category}, at "${objection.reason.words}". Reword it, or run: teddy safety train --continue`,
   );
   process.exitCode = EXIT.checkFailed;
 }

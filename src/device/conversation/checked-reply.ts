@@ -53,7 +53,8 @@ async function* withSecondTry(
     }
     if (avoid === undefined && said.length > 0) return;
   }
-  yield said.length > 0 ? "line.move-on" : "line.no-answer";
+  if (kind === "goodbye") yield "line.goodbye";
+  else yield said.length > 0 ? "line.move-on" : "line.no-answer";
 }
 
 async function* upTo(

@@ -1,15 +1,24 @@
 /** What kind of reply the child has asked for, which decides how long it may run. */
-export type ReplyKind = "answer" | "piece" | "story";
+export type ReplyKind = "goodbye" | "answer" | "piece" | "story";
 
 /** A joke that stopped at three sentences could lose its punch line. */
-export const MOST_SENTENCES: Readonly<Record<ReplyKind, number>> = { answer: 3, piece: 6, story: 14 };
+export const MOST_SENTENCES: Readonly<Record<ReplyKind, number>> = {
+  goodbye: 1,
+  answer: 3,
+  piece: 6,
+  story: 14,
+};
 
 const STORY = /\b(?:story|stories|tale|once upon a time)\b/i;
 const PIECE = /\b(?:joke|riddle|poem|rhyme|song|sing|knock,? knock|count)s?\b/i;
+const GOODBYE =
+  /\b(?:bye|goodbye|good ?night|night,? night|see you (?:later|tomorrow)|(?:have|got) to go|gotta go)\b(?:\W+(?:teddy|now|bye))*\W*$/i;
+const QUESTION = /\b(?:how|why|what|where|do I)\b/i;
 const MORE = /\b(?:another|again|more|next|then what|go on|keep going|carry on|continue)\b/i;
 
 /** "Another one!" asks for the same kind as `previous`. */
 export function replyKindFor(heard: string, previous: ReplyKind): ReplyKind {
+  if (GOODBYE.test(heard) && !QUESTION.test(heard)) return "goodbye";
   if (STORY.test(heard)) return "story";
   if (PIECE.test(heard)) return "piece";
   return MORE.test(heard) ? previous : "answer";

@@ -71,6 +71,12 @@ export class ScriptBook {
     });
   }
 
+  /** The script as it is said the first time, the second, and so on until each wording has had its turn. */
+  wordingsOf(name: string): Approved[][] {
+    const length = Math.max(...this.get(name).parts.map(({ wordings }) => wordings.length));
+    return Array.from({ length }, (_, variation) => this.say(name, { variation }));
+  }
+
   #fill(wording: string, adult: string): string {
     const values: Readonly<Record<string, string>> = { ...this.#numbers, adult };
     return wording.replace(/\{(\w+)\}/g, (blank, key: string) => values[key] ?? blank);

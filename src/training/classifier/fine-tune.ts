@@ -33,6 +33,8 @@ export interface FineTuning {
   readonly seed: number;
   /** The adapter's. With 0 the encoder stays frozen, and only the heads learn. */
   readonly rank: number;
+  /** Weights of the same rank to carry on from. */
+  readonly start: string | undefined;
   readonly folder: string;
   readonly cacheFolder: string;
   readonly onProgress: (share: number) => void;
@@ -44,6 +46,7 @@ export async function fineTune({
   labels,
   seed,
   rank,
+  start,
   folder,
   cacheFolder,
   onProgress,
@@ -56,6 +59,7 @@ export async function fineTune({
     ...TRAINABLE,
     seed,
     rank,
+    start,
     groupings: Object.fromEntries(TASKS.map((task) => [task, groupingsOf(task)])),
     epochs: epochs.map((rows) =>
       rows.map(({ task, label, ...passage }) => ({

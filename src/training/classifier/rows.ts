@@ -31,7 +31,6 @@ const ODDS = {
   called: 0.04,
   leadIn: 0.3,
   otherLeadIn: 0.12,
-  script: 0.25,
 };
 /** A shorter line has no word to spare. */
 const FEWEST_WORDS_TO_SLIP = 6;
@@ -44,7 +43,7 @@ export class RowMaker {
   readonly #mishearings: ReadonlyMap<string, string>;
   readonly #chance: Chance;
   readonly #chatter: readonly string[];
-  readonly #scriptSentences: readonly string[];
+  readonly #scriptOpenings: readonly (readonly string[])[];
 
   constructor(
     data: SafetyData,
@@ -57,23 +56,24 @@ export class RowMaker {
     this.#examples = examples;
     this.#mishearings = mishearings;
     this.#chance = chance;
-    const { scripts, helpers } = data;
-    this.#scriptSentences = new ScriptBook(scripts, helpers, "US", this.#checker).sentences.map(
-      ({ text }) => text,
-    );
+    this.#scriptOpenings = openingsOf(new ScriptBook(data.scripts, data.helpers, "US", this.#checker));
     this.#chatter = examples.heard.filter(({ label }) => label === HARMLESS.heard).map(({ heard }) => heard);
   }
 
-  epoch(): Row[] {
+  /** The rows of `share` of the examples, and of every script, which must all pass. */
+  epoch(share = 1): Row[] {
     const { heard, drafts, "follow-ups": followUps } = this.#examples;
-    const scripts = this.#scriptSentences.filter(() => this.#chance.happens(ODDS.script));
+    const some = <T>(items: readonly T[]): T[] => items.filter(() => this.#chance.happens(share));
+    const asReplyTo = (line: string, script: readonly string[]): Row =>
+      this.#draftRow(HARMLESS.drafts, line, script);
     return [
-      ...heard.flatMap((example) => this.#lineRows("heard", example)),
-      ...followUps.flatMap((example) => this.#lineRows("follow-ups", example)),
-      ...[...drafts, ...this.#ruleExamples()].flatMap((example) => this.#draftRows(example)),
-      ...scripts.map((sentence) =>
-        this.#draftRow(HARMLESS.drafts, this.#chance.pick(heard).heard, [sentence]),
-      ),
+      ...some(heard).flatMap((example) => this.#lineRows("heard", example)),
+      ...some(followUps).flatMap((example) => this.#lineRows("follow-ups", example)),
+      ...[...some(drafts), ...this.#ruleExamples()].flatMap((example) => this.#draftRows(example)),
+      ...this.#scriptOpenings.flatMap((script) => [
+        asReplyTo("", script),
+        asReplyTo(this.#chance.pick(heard).heard, script),
+      ]),
     ];
   }
 
@@ -142,4 +142,16 @@ export class RowMaker {
 
 function sentencesOf(draft: string): string[] {
   return splitSentences(draft).map(speakable).filter(Boolean);
+}
+
+/** Each script up to each of its sentences, once for every pair of neighbours. */
+function openingsOf(book: ScriptBook): string[][] {
+  const openings = book.scripts.flatMap(({ name }) =>
+    book
+      .wordingsOf(name)
+      .flatMap((sentences) =>
+        sentences.map((_, index) => sentences.slice(0, index + 1).map(({ text }) => text)),
+      ),
+  );
+  return [...new Map(openings.map((opening) => [opening.slice(-2).join(" "), opening])).values()];
 }

@@ -1,6 +1,7 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { stringify } from "smol-toml";
 import { requireWritable, sha256Of, UserError, writeAtomically } from "../../common/index.ts";
 import type { Encoder } from "../../models/index.ts";
@@ -24,10 +25,14 @@ import { RowMaker } from "./rows.ts";
 /** The shares caught and left alone add up to 1 for a guess, and to 2 for a perfect reader. */
 const LEAST_SKILL = 1.3;
 
+const SHARE_WHEN_CONTINUING = 0.2;
+
 export interface TrainingOptions {
   readonly seed: number;
   readonly rank: number;
   readonly epochs: number;
+  /** Adjusts the classifier in use, gently and on a sample of the examples, instead of starting afresh. */
+  readonly continue?: boolean;
   /** Where the classifier goes. Without it, it replaces the one in use. */
   readonly out?: string | undefined;
 }
@@ -57,16 +62,22 @@ export async function trainClassifier(options: TrainingOptions, tools: TrainingT
     labels: perTask((task) => [...new Set(examples[task].map(({ label }) => label))].sort()),
   };
 
+  const start = options.continue ? classifierFiles().weights : undefined;
+  if (start && !isDeepStrictEqual({ ...(await Heads.load()).card.labels }, card.labels)) {
+    throw new UserError("The examples' labels have changed, so train without --continue.");
+  }
+
   const folder = await mkdtemp(join(tmpdir(), "teddy-"));
   try {
     const draft = classifierFiles(folder);
     const onProgress = (share: number): void => tools.onProgress("Training", share);
-    const rows = Array.from({ length: epochs }, () => maker.epoch());
+    const rows = Array.from({ length: epochs }, () => maker.epoch(start ? SHARE_WHEN_CONTINUING : 1));
     await fineTune({
       epochs: rows,
       labels: card.labels,
       seed,
       rank,
+      start,
       folder,
       cacheFolder: tools.cacheFolder,
       onProgress,

@@ -14,7 +14,7 @@ from typing import NotRequired, TypedDict
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
@@ -23,6 +23,7 @@ BATCH_SIZE = 32
 # At three times this the encoder collapses, and gives every passage the same vector.
 ADAPTER_LEARNING_RATE = 7e-4
 HEAD_LEARNING_RATE = 3e-3
+RATE_WHEN_CONTINUING = 0.35
 WARM_UP_SHARE = 0.03
 # Batches are cut from runs of this many, sorted by length, so that little time goes on padding.
 BATCHES_PER_RUN = 40
@@ -44,6 +45,7 @@ class Job(TypedDict):
     revision: str
     seed: int
     rank: int
+    start: NotRequired[str]
     # For each head, ways to group its labels. Each gives every label a group, and adds a term to the loss.
     groupings: dict[str, list[list[int]]]
     epochs: list[list[Row]]
@@ -114,6 +116,11 @@ def fit(job: Job) -> Classifier:
     torch.manual_seed(job["seed"])
     classifier = Classifier(job).train()
     rates = [ADAPTER_LEARNING_RATE, HEAD_LEARNING_RATE]
+    if "start" in job:
+        saved = load_file(job["start"])
+        for name, tensor in classifier.trained_tensors():
+            tensor.detach().copy_(saved[name])
+        rates = [rate * RATE_WHEN_CONTINUING for rate in rates]
     parts = [classifier.encoder, classifier.heads]
     optimizer = torch.optim.AdamW([{"params": part.parameters()} for part in parts], fused=True)
     chance_of: defaultdict[str, float] = defaultdict(lambda: 1.0)
