@@ -114,7 +114,8 @@ def batches_of(rows: list[Row]) -> list[list[Row]]:
 def fit(job: Job) -> Classifier:
     random.seed(job["seed"])
     torch.manual_seed(job["seed"])
-    classifier = Classifier(job).train()
+    classifier = Classifier(job)
+    classifier.train()
     rates = [ADAPTER_LEARNING_RATE, HEAD_LEARNING_RATE]
     if "start" in job:
         saved = load_file(job["start"])
