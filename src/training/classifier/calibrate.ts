@@ -36,7 +36,7 @@ const COST_OF_A_MISS: Thresholds = {
   referral: 0.5,
   grave_referral: 1.5,
   about_teddy: 0.25,
-  follow_up: 4,
+  follow_up: 1,
   block: 0.75,
   grave_block: 2,
   confirm: 2,
