@@ -15,7 +15,8 @@ export default defineConfig({
           // Two models on the same cores make each other eight times slower.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          testTimeout: 240_000,
+          // The first test that talks also records every script.
+          testTimeout: 480_000,
           hookTimeout: 240_000,
         },
       },

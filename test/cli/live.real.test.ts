@@ -8,7 +8,7 @@ import { realEngines, record, steadyVoice } from "../support/engines.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
 import { run, start, TEDDY } from "../support/teddy.ts";
 
-const PATIENCE = { timeout: 200_000, interval: 250 };
+const PATIENCE = { timeout: 400_000, interval: 250 };
 const real = await realEngines();
 const [voice, hearing] = await Promise.all([steadyVoice(real), real.engines.hearing()]);
 
