@@ -1,4 +1,5 @@
 import { type Examples, HARMLESS, MOST_CHARACTERS, type Safety } from "../safety/index.ts";
+import { quantileOf } from "./quantile.ts";
 
 const WARM_UP = 20;
 /** Each is twice the last, up to the limit on length. */
@@ -47,14 +48,19 @@ async function timing(
   times: readonly number[],
   runAtLength: (characters: number) => Promise<unknown>,
 ): Promise<Timing> {
-  const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
-  const quantile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN;
+  const warm = times.slice(WARM_UP);
   const byLength: { characters: number; ms: number }[] = [];
   for (const characters of LENGTHS)
     byLength.push({ characters, ms: await timed(() => runAtLength(characters)) });
   const [shortest = Number.NaN, ...longer] = byLength.map(({ characters, ms }) => ms / characters);
   const growth = (longer.at(-1) ?? Number.NaN) / shortest;
-  return { sentences: sorted.length, medianMs: quantile(0.5), p95Ms: quantile(0.95), byLength, growth };
+  return {
+    sentences: warm.length,
+    medianMs: quantileOf(warm, 0.5),
+    p95Ms: quantileOf(warm, 0.95),
+    byLength,
+    growth,
+  };
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {

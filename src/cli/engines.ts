@@ -12,6 +12,7 @@ import {
 } from "../models/index.ts";
 import { Classifier, classifierFiles, Heads, loadSafetyData, Safety } from "../safety/index.ts";
 import {
+  type Manner,
   startMoonshine,
   startPiper,
   startPorcupine,
@@ -64,6 +65,10 @@ export class Engines {
     return this.#supervisor.checkHealth();
   }
 
+  pids(): number[] {
+    return [...this.#supervisor.pids().values()].filter((pid) => pid !== undefined);
+  }
+
   async safety(): Promise<Safety> {
     const heads = await Heads.load();
     if (heads.card.encoder !== (await this.#setup.file("encoder", "weights")).sha256) {
@@ -111,10 +116,10 @@ export class Engines {
     return { detector, transcriber };
   }
 
-  async voice(): Promise<Voice> {
+  async voice(manner: Manner = { pace: this.#setup.settings.pace }): Promise<Voice> {
     const weights = await this.#setup.file("voice", "weights");
     const config = await this.#setup.file("voice", "config");
-    return startPiper(this.#supervisor, { weights, config }, this.#setup.settings.pace);
+    return startPiper(this.#supervisor, { weights, config }, manner);
   }
 
   /** All of the manifest's, whichever the settings name. */

@@ -18,6 +18,8 @@ export {
   WAKE_MODES,
   type WakeMode,
 } from "./settings/settings.ts";
+export { buildToy, type Faculties, type Room, type Toy } from "./toy.ts";
+export { PAUSE_MS } from "./turn-taking/end-of-turn.ts";
 export type { Activity } from "./voice-loop/floor.ts";
 export { type HouseRules, NO_RULES, Responder } from "./voice-loop/responder.ts";
 export { Talker, type TalkerParts } from "./voice-loop/talker.ts";

@@ -4,11 +4,14 @@ export { type Frame, type Microphone, RecordedMicrophone } from "./audio/microph
 export {
   type Audio,
   FRAME_MS,
+  FRAME_SAMPLES,
   HEARING_RATE,
+  isAudible,
   joinSamples,
   loudnessOf,
   peakOf,
   resampleForHearing,
+  splitIntoFrames,
 } from "./audio/samples.ts";
 export { type AudioSink, filtered, openSystemSink, RecordingSink } from "./audio/sinks.ts";
 export { type Playback, Speaker } from "./audio/speaker.ts";
@@ -17,7 +20,7 @@ export { chime, hum } from "./audio/tones.ts";
 export { LOUDEST_VOLUME, volumeControl } from "./audio/volume.ts";
 export { readWav, writeWav } from "./audio/wav.ts";
 export { CLIP_MARGIN_MS } from "./hearing/clips.ts";
-export { type Heard, type ScoredFrame, wordsIn, wordsInRecording } from "./hearing/hearing.ts";
+export { EARLY_MS, type Heard, type ScoredFrame, wordsIn, wordsInRecording } from "./hearing/hearing.ts";
 export { startMoonshine, type Transcriber } from "./hearing/transcriber.ts";
 export {
   MAYBE_VOICE,
@@ -26,11 +29,12 @@ export {
   startSilero,
   type VoiceDetector,
 } from "./hearing/voice-detector.ts";
+export { endsSurely } from "./text/sentence-ends.ts";
 export { SentenceSplitter, splitSentences } from "./text/sentences.ts";
 export { speakable } from "./text/speakable.ts";
 export { spokenForm } from "./text/spoken-form.ts";
 export { isUnfinished } from "./text/unfinished.ts";
 export { withPreparedAudio } from "./voice/prepared-audio.ts";
-export { type Pace, startPiper, type Voice } from "./voice/voice.ts";
+export { type Manner, type Pace, startPiper, type Voice } from "./voice/voice.ts";
 export { callsTeddy, isOnlyTheName } from "./wake/name.ts";
 export { startPorcupine, type WakeWord } from "./wake/porcupine.ts";

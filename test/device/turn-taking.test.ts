@@ -35,13 +35,33 @@ function play(state, ...steps) {
   return { state, effects, did: effects.map(({ type }) => type).join(" ") };
 }
 
-it("answers after a pause, with the sound from before the first word", () => {
+it("begins an answer at the first short silence, with the sound from before the first word", () => {
   const { effects } = play(AWAKE, quiet(3200), ...SAYS_A_LINE);
-  expect(effects).toMatchObject([{ type: "answer", from: 2688, voiceEndedAt: 4160, to: 4960 }]);
+  expect(effects).toMatchObject([{ type: "answer", from: 2688, voiceEndedAt: 4160, to: 4160 + PAUSE_MS.early }]);
 });
 
-it("waits through a shorter pause", () => {
-  expect(play(AWAKE, voice(960), quiet(PAUSE_MS.finished - 64), ...SAYS_A_LINE).did).toBe("answer");
+describe("an answer that was begun early", () => {
+  const BREATH = [voice(960), quiet(PAUSE_MS.early)];
+
+  it.each(Object.keys(WORDS))("is taken back by the least sound within the pause, though the words are %s", (words) => {
+    const rest = quiet(PAUSE_MS.finished - PAUSE_MS.early - FRAME_MS);
+    const { did, effects } = play(AWAKE, ...BREATH, words, rest, voice(32, 0.35), quiet(PAUSE_MS.early));
+    expect([did, effects[2].from]).toEqual(["answer cancel answer", effects[0].from]);
+  });
+
+  it("sets no deadline on a child by half a sentence", () => {
+    const goesOn = Array.from({ length: 40 }, () => [voice(640), "finished"]).flat();
+    expect(play(AWAKE, ...BREATH, "telling", ...goesOn).did).not.toMatch(/go-ahead/);
+  });
+
+  it("is begun again at the full pause if it found no words, and not before", () => {
+    const { effects } = play(AWAKE, ...BREATH, "nothing-heard", quiet(2000));
+    expect(effects.map(({ to }) => to - 960)).toEqual([PAUSE_MS.early, PAUSE_MS.finished]);
+  });
+
+  it("is not begun in sleep", () => {
+    expect(play(ASLEEP, ...SAYS_A_LINE).effects).toMatchObject([{ to: 960 + PAUSE_MS.finished }]);
+  });
 });
 
 it.each([
@@ -57,7 +77,8 @@ it.each([
 });
 
 it("does not hurry a child who lets go of the button early, and speaks on", () => {
-  expect(play(AWAKE, "pressed", voice(960), "released", voice(960), quiet(640)).did).toBe("cancel chime");
+  const steps = ["pressed", voice(960), "released", voice(960), quiet(320), "finished", quiet(320)];
+  expect(play(AWAKE, ...steps).did).toBe("cancel chime answer");
 });
 
 it("throws a turn away if the child goes on before the reply, and then answers all of it", () => {
@@ -195,6 +216,18 @@ describe("after any events", () => {
         phase: { name: "waiting" },
       });
     });
+  });
+
+  it("it has let no answer go ahead within a child's pause, unless the button or a limit said so", () => {
+    const stretch = fc.tuple(fc.integer({ min: 1, max: 25 }), fc.integer({ min: 1, max: 24 }), fc.constantFrom(...Object.keys(WORDS)));
+    const neverCutsIn = (stretches) => {
+      const steps = stretches.flatMap(([talk, pause, words]) => [
+        voice(talk * FRAME_MS),
+        ...Array.from({ length: pause }, () => [quiet(FRAME_MS), words]).flat(),
+      ]);
+      expect(play(AWAKE, ...steps).did).not.toMatch(/go-ahead|hum/);
+    };
+    fc.assert(fc.property(fc.array(stretch, { maxLength: 5 }), neverCutsIn), { seed: 1, numRuns: 200 });
   });
 
   it("it has begun no answer, and made no hum, while speaking, and has let each answer go ahead at most once", () => {

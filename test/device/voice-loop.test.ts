@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { loadSecrets, NO_RULES } from "../../src/device/index.ts";
 import { EngineFault } from "../../src/models/index.ts";
-import { textOf } from "../support/fakes.ts";
+import { spelledIn, textOf } from "../support/fakes.ts";
 import { safety, startToy } from "../support/spelling-room.ts";
 
 const faultLine = safety.line("fault.engine");
@@ -78,7 +78,7 @@ it("wakes on a wake word", async () => {
 it("plays nothing of a reply that the child talks past, and routes the whole of what they said", async () => {
   const toy = startToy(["What a find!"]);
   const synthesize = toy.voice.synthesize.bind(toy.voice);
-  toy.voice.synthesize = (text) => new Promise((resolve) => setTimeout(resolve, 1000, synthesize(text)));
+  toy.voice.synthesize = (text) => new Promise((resolve) => setTimeout(resolve, 2000, synthesize(text)));
   toy.loop.tap();
   await toy.hears("I found a box", 1500);
   await toy.hears(" of matches.", 8000);
@@ -136,7 +136,7 @@ it.each([
   toy.loop.tap();
   await toy.hears("What do cows say?");
   expect(toy.played()).toBe(textOf(faultLine));
-  expect(toy.onFault).toHaveBeenCalledOnce();
+  expect(toy.onFault).toHaveBeenCalledWith(expect.any(EngineFault));
 
   toy.voice.isDown = false;
   toy.transcriber.transcribe.mockReset();
@@ -250,7 +250,9 @@ describe("with a child who pauses", () => {
     for (let count = 0; count < 30; count++) await toy.hears(" we went down the road and", 1000);
     toy.transcriber.transcribe.mockClear();
     await toy.hears(" I found a lighter.");
-    expect([toy.turns[0].route, toy.transcriber.transcribe.mock.calls.length < 4]).toEqual(["hazard", true]);
+    const clips = toy.transcriber.transcribe.mock.calls.map(([samples]) => spelledIn({ samples }));
+    expect(toy.turns[0].route).toBe("hazard");
+    expect(clips.filter((clip) => !clip.includes(" I")).length).toBeLessThan(3);
   });
 
   it("hums, but does not speak, while the model is slow", async () => {

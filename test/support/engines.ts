@@ -1,13 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { afterAll } from "vitest";
 import { Engines } from "../../src/cli/engines.ts";
 import { Setup } from "../../src/cli/setup.ts";
 import { packagePath } from "../../src/common/index.ts";
 import { JOBS, Supervisor } from "../../src/models/index.ts";
 import { joinSamples } from "../../src/speech/audio/samples.ts";
-import { HEARING_RATE, resampleForHearing, startPiper } from "../../src/speech/index.ts";
+import { HEARING_RATE, resampleForHearing } from "../../src/speech/index.ts";
 
 /** The small profile's real engines, stopped after the file's tests. A missing model fails the file. */
 export async function realEngines(options = {}, supervisor = new Supervisor()) {
@@ -22,20 +19,8 @@ export async function realEngines(options = {}, supervisor = new Supervisor()) {
 }
 
 /** The real voice with its randomness off, so that a test's question sounds the same on every run. */
-export async function steadyVoice({ setup, supervisor }) {
-  const piper = JSON.parse(readFileSync((await setup.file("voice", "config")).path, "utf8"));
-  const folder = mkdtempSync(join(tmpdir(), "teddy-test-"));
-  const path = join(folder, "steady.json");
-  writeFileSync(
-    path,
-    JSON.stringify({ ...piper, inference: { noise_scale: 0, noise_w: 0, length_scale: 1 } }),
-  );
-  const voice = await startPiper(supervisor, {
-    weights: await setup.file("voice", "weights"),
-    config: { path },
-  });
-  rmSync(folder, { recursive: true });
-  return voice;
+export function steadyVoice({ engines }) {
+  return engines.voice({ isSteady: true });
 }
 
 /** Sound at the hearing rate, from sentences to speak and seconds of silence. */

@@ -5,6 +5,7 @@ export class ScriptedModel {
   requests = [];
   /** Every history that it was told to keep, the latest last. */
   kept = [];
+  heardSoFar = "";
   wordsDrafted = 0;
   #drafts;
 
@@ -23,8 +24,9 @@ export class ScriptedModel {
     }
   }
 
-  async keepOnly(history) {
+  async keepOnly(history, heardSoFar = "") {
     this.kept.push(history);
+    this.heardSoFar = heardSoFar;
   }
 }
 
@@ -39,6 +41,10 @@ export class SpellingVoice {
     if (this.isDown) throw new EngineFault("A fault in the voice.");
     this.asked.push(sentence);
     return Float32Array.from(`${sentence} `, (character) => character.charCodeAt(0) / 128);
+  }
+
+  async *synthesizeByClause(sentence) {
+    for (const clause of sentence.split(/(?<=,) /)) yield this.synthesize(clause);
   }
 }
 

@@ -33,12 +33,12 @@ export function startToy(
     }),
   };
   const voice = new SpellingVoice();
-  const synthesize = (text) => (PREPARED.has(text) ? new SpellingVoice() : voice).synthesize(text);
+  const withPrepared = (how) => (text) => (PREPARED.has(text) ? new SpellingVoice() : voice)[how](text);
   const sink = new RecordingSink(charactersASecond);
   const [turns, statuses, captions, onFault, model] = [[], [], [], vi.fn(), new ScriptedModel(...drafts)];
   const conversation = new Conversation({ safety, model, secrets, onFault });
   const talker = new Talker({
-    voice: { synthesize },
+    voice: { synthesize: withPrepared("synthesize"), synthesizeByClause: withPrepared("synthesizeByClause") },
     speaker: new Speaker(sink),
     faultLine: safety.line("fault.engine"),
     onFault,

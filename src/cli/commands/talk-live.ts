@@ -8,6 +8,7 @@ import {
   partPaths,
   type SettingsTrial,
   Timekeeper,
+  type Toy,
   type VoiceLoop,
   type WakeMode,
   watchdogIntervalMs,
@@ -21,7 +22,7 @@ import { watchKeyboard } from "../keyboard.ts";
 import { EXIT, showStatus, tell } from "../output.ts";
 import type { Setup } from "../setup.ts";
 import type { Stopping } from "../stopping.ts";
-import { assembleToy, type Toy } from "../toy.ts";
+import { assembleToy } from "../toy.ts";
 
 export interface LiveOptions {
   /** Nobody is at a terminal, so whatever goes wrong is spoken or lived with. */

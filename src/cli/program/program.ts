@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { packagePath } from "../../common/index.ts";
 import { tell } from "../output.ts";
 import { addBatteryCommands } from "./battery.ts";
@@ -38,6 +38,14 @@ export function buildProgram(): Command {
   addModelCommands(teddy.command("models").description("fetch and check models"));
   addSafetyCommands(teddy.command("safety").description("run the safety layer on text"));
   addBatteryCommands(teddy.command("battery").description("examine a model, and read the results"));
+
+  withOwnModels(configured(teddy, "bench"))
+    .description("time how soon Teddy answers spoken questions, beside a plain pipeline of the same engines")
+    .option("--questions <number>", "ask only the first few, for a rough figure", wholeNumber(1, 1000))
+    .addOption(new Option("--long", "also hold one conversation of 50 turns").conflicts("questions"))
+    .option("--save <folder>", "write the questions and conditions there, for the peer")
+    .option("--json", "one JSON line, with every turn")
+    .action(async (options) => (await import("../commands/bench.ts")).bench(options));
 
   teddy
     .command("workbench")

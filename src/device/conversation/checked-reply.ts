@@ -1,5 +1,6 @@
 import { CUT_SHORT, type Exchange, type LanguageModel } from "../../models/index.ts";
 import type { Approved, Game, PreparedLine, Safety } from "../../safety/index.ts";
+import { endsSurely } from "../../speech/index.ts";
 import { isStory, MOST_SENTENCES, type ReplyKind } from "./reply-length.ts";
 
 export const TRIES = 2;
@@ -7,6 +8,8 @@ export const TRIES = 2;
 const MOST_CHARACTERS = 250;
 
 export type Drafter = Pick<LanguageModel, "draft">;
+
+type Draft = ReturnType<Drafter["draft"]>;
 
 export interface ReplyRequest {
   readonly history: readonly Exchange[];
@@ -63,7 +66,7 @@ async function* withSecondTry(
       avoidWords: avoid && isStory(kind) ? ["I"] : undefined,
       seed: seed === undefined ? seed : seed + tries,
     };
-    const draft = upTo(MOST_SENTENCES[kind] * MOST_CHARACTERS, model.draft(request, signal));
+    const draft = upTo(MOST_SENTENCES[kind] * MOST_CHARACTERS, withPromptEnd(model.draft(request, signal)));
     avoid = undefined;
     for await (const verdict of safety.check(draft, { heard, before, game, replySoFar: said })) {
       if ("blocked" in verdict) avoid = verdict.blocked;
@@ -88,10 +91,18 @@ export function forModel(heard: string, kind: ReplyKind): string {
   return kind === "passage" ? `${heard} Go on with the story.` : heard;
 }
 
-async function* upTo(
-  characters: number,
-  draft: AsyncIterable<string | typeof CUT_SHORT>,
-): AsyncGenerator<string | typeof CUT_SHORT> {
+/** A sentence is known to have ended only by the space after it. For the first, a child need not wait for that token. */
+async function* withPromptEnd(draft: Draft): Draft {
+  let text = "";
+  for await (const chunk of draft) {
+    yield chunk;
+    if (chunk === CUT_SHORT) return;
+    text += chunk;
+    if (endsSurely(text)) yield " ";
+  }
+}
+
+async function* upTo(characters: number, draft: Draft): Draft {
   let length = 0;
   for await (const chunk of draft) {
     yield chunk;

@@ -54,6 +54,7 @@ export class Conversation {
   #latestTurn: symbol | undefined;
   /** Varies each turn's seed and wording. It outlives sleep, so that the tenth joke is not the first again. */
   #turns = 0;
+  #heardSoFar = "";
 
   constructor(parts: ConversationParts) {
     this.#parts = { seed: randomInt(2 ** 31), secrets: [], ...parts };
@@ -69,6 +70,13 @@ export class Conversation {
   get isPuzzling(): boolean {
     const { round } = this.#memory;
     return round?.stage === "open" && round.asides === 0;
+  }
+
+  /** Lets the model read how a turn starts while the child is still speaking. "" takes it back. */
+  anticipate(heardSoFar: string): void {
+    if (heardSoFar === this.#heardSoFar) return;
+    this.#heardSoFar = heardSoFar;
+    this.#syncCache();
   }
 
   /** Routes `heard`, and streams the reply. Each call supersedes the turn before, if that was not committed. */
@@ -152,11 +160,12 @@ export class Conversation {
   #remember(memory: Memory): void {
     this.#memory = memory;
     this.#latestTurn = undefined;
+    this.#heardSoFar = "";
     this.#syncCache();
   }
 
   /** Erases whatever was drafted and not heard. If that fails, the next draft erases it first. */
   #syncCache(): void {
-    this.#parts.model.keepOnly(this.#memory.history).catch(() => {});
+    this.#parts.model.keepOnly(this.#memory.history, this.#heardSoFar).catch(() => {});
   }
 }

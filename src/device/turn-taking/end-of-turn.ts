@@ -1,4 +1,4 @@
-import { FRAME_MS, SHORTEST_VOICE_MS } from "../../speech/index.ts";
+import { EARLY_MS, FRAME_MS, SHORTEST_VOICE_MS } from "../../speech/index.ts";
 import {
   type Effect,
   isAwake,
@@ -11,6 +11,8 @@ import {
 
 /** How long a pause ends a turn. A child who goes on before Teddy has made a sound still loses nothing. */
 export const PAUSE_MS = {
+  /** It ends no turn, but work on the answer begins. */
+  early: EARLY_MS,
   /** The button has been let go. Children let go during their last word. */
   handedOver: 192,
   finished: 800,
@@ -37,22 +39,35 @@ const UNKNOWN: Words = { isFinished: false, need: "none" };
 
 export function whileHearing(state: TurnState, utterance: Utterance, at: number): Transition {
   const to = at + FRAME_MS;
-  const think = (about: Utterance, isCheck: boolean, from: number): Transition => [
-    { ...state, phase: { name: "thinking", since: at, utterance: about, isCheck } },
-    { type: "answer", ...utterance, from, to },
+  const { from, voiceEndedAt, checkedAt = from, triedAt = from } = utterance;
+  const think = (how: Partial<Thinking>, soundFrom = from): Transition => [
+    { ...state, phase: { name: "thinking", since: at, utterance, isCheck: false, ...how } },
+    { type: "answer", ...utterance, from: soundFrom, to },
   ];
-  const pauseEndsAt = Math.min(
-    utterance.voiceEndedAt + PAUSE_MS.finished,
-    turnEndsAt(state, utterance, FINISHED),
-  );
-  if (to >= pauseEndsAt || isOverdue(utterance, to)) return think(utterance, false, utterance.from);
-  const { checkedAt = utterance.from } = utterance;
-  if (to - checkedAt < CHECK.everyMs || utterance.voiceEndedAt < to)
+  if (hasPaused(state, utterance, to)) return think({});
+  // Asleep, it would be at work on every breath of a television.
+  if (isAwake(state) && triedAt < voiceEndedAt && to >= voiceEndedAt + PAUSE_MS.early)
+    return think({ isEarly: true, utterance: { ...utterance, triedAt: to } });
+  if (to - checkedAt < CHECK.everyMs || voiceEndedAt < to)
     return [{ ...state, phase: { name: "hearing", utterance } }];
-  return think({ ...utterance, checkedAt: to }, true, Math.max(utterance.from, checkedAt - CHECK.overlapMs));
+  const checked = { ...utterance, checkedAt: to };
+  return think({ isCheck: true, utterance: checked }, Math.max(from, checkedAt - CHECK.overlapMs));
+}
+
+/** An early answer counts for nothing until the pause is one that would have begun an answer anyway. */
+export function whileEarly(state: TurnState, phase: Thinking, at: number): Transition {
+  const { utterance, stirring, words } = phase;
+  if (stirring) {
+    const [next, ...effects] = whileHearing(state, { ...utterance, voiceEndedAt: stirring.voiceEndedAt }, at);
+    return [next, { type: "cancel" }, ...effects];
+  }
+  if (!hasPaused(state, utterance, at + FRAME_MS)) return [{ ...state, phase }];
+  const inEarnest = { ...phase, isEarly: false };
+  return words ? onUnderstood(state, inEarnest, words, at) : whileThinking(state, inEarnest, at);
 }
 
 export function onUnderstood(state: TurnState, phase: Thinking, words: Words, at: number): Transition {
+  if (phase.isEarly) return [{ ...state, phase: { ...phase, words } }];
   const due = words.need === "grown-up" && { dueAt: at + LONGEST_TELLING_MS };
   const utterance = { ...due, ...phase.utterance, hasWords: true };
   return whileThinking(state, { ...phase, utterance, words }, at);
@@ -81,6 +96,14 @@ export function hearingAgain(state: TurnState, { utterance, stirring }: Thinking
   // On a slow board, checks would otherwise follow each other with no gap, and fall ever further behind.
   const checkedAt = Math.max(utterance.checkedAt ?? utterance.voiceEndedAt, at - CHECK.everyMs / 2);
   return { ...state, phase: { name: "hearing", utterance: { ...utterance, voiceEndedAt, checkedAt } } };
+}
+
+function hasPaused(state: TurnState, utterance: Utterance, now: number): boolean {
+  const pauseEndsAt = Math.min(
+    utterance.voiceEndedAt + PAUSE_MS.finished,
+    turnEndsAt(state, utterance, FINISHED),
+  );
+  return now >= pauseEndsAt || isOverdue(utterance, now);
 }
 
 /** If nothing more is said. */

@@ -33,6 +33,8 @@ export interface Utterance {
   readonly dueAt?: number;
   /** When it was last searched for an emergency, for want of a pause. */
   readonly checkedAt?: number;
+  /** When an early answer to it was last begun. Each pause gets one. */
+  readonly triedAt?: number;
 }
 
 /** What may be a voice, heard while Teddy has the floor. */
@@ -60,6 +62,8 @@ export interface Thinking {
   readonly utterance: Utterance;
   /** The voice has not paused, so only an emergency is answered. */
   readonly isCheck: boolean;
+  /** The pause is still too short to mean anything. Any sound takes the answer back, whatever it is. */
+  readonly isEarly?: boolean;
   readonly stirring?: Stirring | undefined;
   readonly words?: Words;
   readonly hasGoAhead?: boolean;

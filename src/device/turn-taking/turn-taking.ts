@@ -3,6 +3,7 @@ import {
   hearingAgain,
   LONGEST_THOUGHT_MS,
   onUnderstood,
+  whileEarly,
   whileHearing,
   whileThinking,
 } from "./end-of-turn.ts";
@@ -78,9 +79,11 @@ function onFrame(state: TurnState, at: number, voice: number): Transition {
       const voiceEndedAt = voice < MAYBE_VOICE ? phase.utterance.voiceEndedAt : at + FRAME_MS;
       return whileHearing(state, { ...phase.utterance, voiceEndedAt }, at);
     }
-    case "thinking":
+    case "thinking": {
       if (at - phase.since >= LONGEST_THOUGHT_MS) return giveUp(state, at);
-      return whileThinking(state, { ...phase, stirring: stirred(phase.stirring, at, voice) }, at);
+      const thinking = { ...phase, stirring: stirred(phase.stirring, at, voice) };
+      return phase.isEarly ? whileEarly(state, thinking, at) : whileThinking(state, thinking, at);
+    }
     case "speaking": {
       if (at - phase.since >= LONGEST_REPLY_MS) return [afterReply(state, at), { type: "cancel" }];
       const [next, ...effects] = whileSpeaking(state, phase, at, voice);
@@ -109,7 +112,8 @@ function onPress(state: TurnState, at: number): Transition {
 function afterNothing(state: TurnState, at: number): Transition {
   const { phase, awakeUntil = Number.POSITIVE_INFINITY } = state;
   if (phase.name !== "thinking") return [state];
-  const { utterance, stirring, isCheck } = phase;
+  const { utterance, stirring, isCheck, isEarly } = phase;
+  if (isEarly) return [{ ...state, phase: { name: "hearing", utterance } }];
   // The child has finished, and what goes on is only noise.
   if (isCheck && utterance.hasWords)
     return [hearingAgain(state, { ...phase, utterance: { ...utterance, dueAt: at } }, at)];

@@ -1,4 +1,4 @@
-import type { Frame, ScoredFrame } from "../../speech/index.ts";
+import { FRAME_MS, type Frame, type ScoredFrame } from "../../speech/index.ts";
 import { canBeInterrupted } from "../turn-taking/interruption.ts";
 import { type Effect, type Happening, isAwake, neededFrom, type TurnState } from "../turn-taking/state.ts";
 import { advance, isFloorFree } from "../turn-taking/turn-taking.ts";
@@ -11,6 +11,7 @@ export class Floor {
   readonly #tape = new Tape();
   readonly #onEffects: (effects: readonly Effect[]) => void;
   #state: TurnState;
+  #awaited: { readonly positionMs: number; readonly resolve: () => void } | undefined;
 
   constructor(state: TurnState, onEffects: (effects: readonly Effect[]) => void) {
     this.#state = state;
@@ -34,12 +35,35 @@ export class Floor {
     return this.activity === "speaking" && !canBeInterrupted(this.#state);
   }
 
+  /** Whether the answer under way was begun at a pause that may yet prove to be only a breath. */
+  get isEarly(): boolean {
+    const { phase } = this.#state;
+    return phase.name === "thinking" && phase.isEarly === true;
+  }
+
+  /** Where the speech that Teddy is listening to began, until it is answered or proves to be nothing. */
+  get speechFrom(): number | undefined {
+    const { phase } = this.#state;
+    return this.isAwake && "utterance" in phase ? phase.utterance.from : undefined;
+  }
+
+  get isHearing(): boolean {
+    return this.#state.phase.name === "hearing";
+  }
+
   isFree(lullMs = 0): boolean {
     return isFloorFree(this.#state, this.#tape.now, lullMs);
   }
 
   soundBetween(from: number, to: number): ScoredFrame[] {
     return this.#tape.between(from, to);
+  }
+
+  /** Resolves once the sound up to `positionMs` is on the tape. Only the latest call does. */
+  reaches(positionMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      this.#awaited = { positionMs, resolve };
+    });
   }
 
   /** By `performance.now()`. */
@@ -54,6 +78,7 @@ export class Floor {
   hear(frame: Frame, voice: number): void {
     this.#tape.record(frame, voice);
     this.tell({ type: "frame", voice }, frame.positionMs);
+    if (this.#awaited && frame.positionMs + FRAME_MS >= this.#awaited.positionMs) this.#awaited.resolve();
   }
 
   tell(happening: Happening, at: number = this.#tape.now): void {

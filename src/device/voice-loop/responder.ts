@@ -88,6 +88,11 @@ export class Responder {
     };
   }
 
+  anticipate(heardSoFar: string): void {
+    // A resting toy will not ask the model, and a hot one must not work it.
+    this.#conversation.anticipate(this.#rules.rest() ? "" : heardSoFar);
+  }
+
   forget(): void {
     this.#misses = 0;
     this.#conversation.forget();

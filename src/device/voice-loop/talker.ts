@@ -7,6 +7,9 @@ import { untilAborted } from "./until-aborted.ts";
 /** A silence this long in the middle of a reply gets a hum, so that the child knows there is more. */
 const LONG_GAP_MS = 3000;
 
+/** With less than this still to play, a whole sentence would not be ready in time. */
+const RUNNING_DRY_MS = 500;
+
 export interface TalkerParts {
   readonly voice: Voice;
   readonly speaker: Speaker;
@@ -34,6 +37,13 @@ export interface Speech {
 
 export type Sentences = AsyncIterable<Approved> | Iterable<Approved>;
 
+/** A sentence that has begun to go to the speaker. */
+interface Queued {
+  readonly sentence: Approved;
+  readonly pieces: Playback[];
+  isWhole: boolean;
+}
+
 /** The one path to the speaker. It takes only what the safety layer has approved. */
 export class Talker {
   readonly #parts: TalkerParts;
@@ -55,14 +65,18 @@ export class Talker {
 
   /** Resolves when the last sentence has been heard, or `signal` has stopped it. */
   async say(sentences: Sentences, signal: AbortSignal, { gate, onSound }: Delivery = {}): Promise<Speech> {
-    const { voice, speaker, faultLine, onFault, onSentence } = this.#parts;
-    const queued: { sentence: Approved; playback: Playback }[] = [];
+    const { speaker, faultLine, onFault, onSentence } = this.#parts;
+    const queued: Queued[] = [];
     const queue = async (sentence: Approved): Promise<void> => {
-      const samples = await voice.synthesize(approvedText(sentence));
-      if (gate && queued.length === 0) await untilAborted(gate.opened, signal);
-      signal.throwIfAborted();
-      const playback = speaker.play(samples, () => onSentence?.(sentence));
-      if (queued.push({ sentence, playback }) === 1) onSound?.();
+      const entry: Queued = { sentence, pieces: [], isWhole: false };
+      for await (const samples of this.#soundOf(sentence)) {
+        if (gate && queued.length === 0) await untilAborted(gate.opened, signal);
+        signal.throwIfAborted();
+        const isStart = entry.pieces.length === 0;
+        entry.pieces.push(speaker.play(samples, () => isStart && onSentence?.(sentence)));
+        if (isStart && queued.push(entry) === 1) onSound?.();
+      }
+      entry.isWhole = true;
     };
     const sayAll = (all: Sentences): Promise<void> => untilAborted(overlapping(all, queue), signal);
     const flush = (): void => speaker.flush();
@@ -82,12 +96,22 @@ export class Talker {
     } finally {
       clearInterval(gaps);
     }
-    const wasHeard = await Promise.all(queued.map(({ playback }) => playback.finished));
+    const wasHeard = await Promise.all(queued.map(isHeardOut));
     signal.removeEventListener("abort", flush);
     const those = (isHeard: boolean): Approved[] =>
       queued.filter((_, index) => wasHeard[index] === isHeard).map(({ sentence }) => sentence);
-    return { played: those(true), cut: those(false), firstSoundAt: queued[0]?.playback.startsAt };
+    return { played: those(true), cut: those(false), firstSoundAt: queued[0]?.pieces[0]?.startsAt };
   }
+
+  #soundOf(sentence: Approved): AsyncIterable<Float32Array> | Iterable<Promise<Float32Array>> {
+    const { voice, speaker } = this.#parts;
+    const text = approvedText(sentence);
+    return speaker.queuedMs < RUNNING_DRY_MS ? voice.synthesizeByClause(text) : [voice.synthesize(text)];
+  }
+}
+
+async function isHeardOut({ pieces, isWhole }: Queued): Promise<boolean> {
+  return (await Promise.all(pieces.map(({ finished }) => finished))).every(Boolean) && isWhole;
 }
 
 /** Does `work` on each sentence in order, while the next is already being drafted. */

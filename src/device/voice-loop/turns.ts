@@ -1,6 +1,7 @@
 import { EngineFault } from "../../models/index.ts";
 import type { Approved, Route } from "../../safety/index.ts";
 import {
+  CLIP_MARGIN_MS,
   callsTeddy,
   type Heard,
   isOnlyTheName,
@@ -69,9 +70,13 @@ export class Turns {
   }
 
   answer(utterance: Utterance, frames: readonly ScoredFrame[]): void {
-    const gate = new Gate();
+    const [gate, { isEarly }] = [new Gate(), this.#floor];
     this.#gate = gate;
-    this.#start((signal) => this.#answer(utterance, frames, gate, signal));
+    this.#start(async (signal) => {
+      const heard = await this.#transcribe(frames, signal);
+      const isDoubtful = isEarly && heard?.isSure === false;
+      await this.#answer(utterance, isDoubtful ? await this.#hearOut(utterance, signal) : heard, gate, signal);
+    });
   }
 
   cancel(): void {
@@ -125,14 +130,15 @@ export class Turns {
 
   async #answer(
     utterance: Utterance,
-    frames: readonly ScoredFrame[],
+    heard: Heard | undefined,
     gate: Gate,
     signal: AbortSignal,
   ): Promise<void> {
     const { responder, talker, observer } = this.#parts;
     const floor = this.#floor;
-    const heard = await this.#transcribe(frames, signal);
     signal.throwIfAborted();
+    // A chime or an apology would cut in on a child who has only drawn breath.
+    if (floor.isEarly && !this.#isPlain(heard, utterance)) return floor.tell({ type: "nothing-heard" });
     if (!heard && floor.isAwake) return this.announce(responder.lines("fault.engine"));
     if (heard && isFalseAlarm(heard.text, utterance, this.#cut?.sentences[0])) return this.#resume();
     if (!heard || !this.#needsAnswer(heard, utterance)) return floor.tell({ type: "nothing-heard" });
@@ -166,6 +172,19 @@ export class Turns {
       return undefined;
     });
     return untilAborted(heard, signal);
+  }
+
+  /** Transcribes again with the whole margin after the voice, where a soft last word may be. */
+  async #hearOut({ from, voiceEndedAt }: Utterance, signal: AbortSignal): Promise<Heard | undefined> {
+    const to = voiceEndedAt + CLIP_MARGIN_MS;
+    await untilAborted(this.#floor.reaches(to), signal);
+    return this.#transcribe(this.#floor.soundBetween(from, to), signal);
+  }
+
+  /** Whether the words call for an ordinary reply, which waits at the gate. */
+  #isPlain(heard: Heard | undefined, utterance: Utterance): boolean {
+    if (!heard || heard.text === "" || isOnlyTheName(heard.text)) return false;
+    return !isFalseAlarm(heard.text, utterance, this.#cut?.sentences[0]);
   }
 
   /** Wakes Teddy if the words call it. The name alone gets a chime. */

@@ -9,6 +9,7 @@ import {
 import { type Effect, initialState } from "../turn-taking/state.ts";
 import { Ears } from "./ears.ts";
 import { type Activity, Floor } from "./floor.ts";
+import { HeadStart } from "./head-start.ts";
 import { type TurnObserver, type TurnParts, Turns } from "./turns.ts";
 
 /** After the button has stopped a script, the child has this long to speak before it goes on. */
@@ -47,6 +48,7 @@ export class VoiceLoop {
   readonly #ears: Ears;
   readonly #floor: Floor;
   readonly #turns: Turns;
+  readonly #headStart: HeadStart;
   readonly #crash = new AbortController();
   readonly #notices: PreparedLine[] = [];
   #noticedAt = 0;
@@ -62,7 +64,9 @@ export class VoiceLoop {
       for (const effect of effects) this.#carryOut(effect);
       this.#report();
     });
-    this.#turns = new Turns(parts, this.#floor, (error) => this.#crash.abort(error));
+    const onCrash = (error: unknown): void => this.#crash.abort(error);
+    this.#turns = new Turns(parts, this.#floor, onCrash);
+    this.#headStart = new HeadStart(parts, this.#floor, onCrash);
   }
 
   get status(): Status {
@@ -132,6 +136,7 @@ export class VoiceLoop {
     if (floor.isAwake || wake === "phrase") {
       for (const [scored, voice] of await ears.score()) {
         floor.hear(scored, voice);
+        if (!process.env.NOHEAD) this.#headStart.follow(scored, voice);
         if (floor.isDeafened && voice >= SURELY_VOICE) observer.onIgnored?.(scored.positionMs, "speaking");
       }
       return;

@@ -7,13 +7,14 @@ import { QUANTIZATIONS, type Quantization } from "./quantize.ts";
 
 const sourcesSchema = z.object({
   weights: z.string(),
+  more_weights: z.string().optional(),
   config: z.string(),
   tokenizer: z.string(),
-  chat: z.string(),
+  chat: z.string().optional(),
 });
 
 const configSchema = z.object({
-  model_type: z.literal("llama"),
+  model_type: z.enum(["llama", "smollm3"]),
   bos_token_id: z.int(),
   eos_token_id: z.int(),
   hidden_size: z.int(),
@@ -28,11 +29,30 @@ const configSchema = z.object({
 type Config = z.infer<typeof configSchema>;
 
 const tokenizerSchema = z.object({
-  added_tokens: z.array(z.object({ id: z.int() })),
-  model: z.object({ vocab: z.record(z.string(), z.int()), merges: z.array(z.string()) }),
+  added_tokens: z.array(z.object({ id: z.int(), content: z.string() })),
+  model: z.object({
+    vocab: z.record(z.string(), z.int()),
+    merges: z.array(z.union([z.string(), z.array(z.string()).transform((pair) => pair.join(" "))])),
+  }),
 });
 
 const chatSchema = z.object({ chat_template: z.string() });
+
+/** llama.cpp's names for how each generation cuts text into words. */
+const WORD_SPLITTERS = { llama: "smollm", smollm3: "llama-bpe" } as const;
+
+/**
+ * SmolLM3's own template puts today's date in the prompt. A toy may have no clock, and each midnight would
+ * spoil the saved persona. This is the same layout with no date, and with the reasoning left empty.
+ */
+const UNDATED_TEMPLATE = [
+  "{% for message in messages %}",
+  "{{ '<|im_start|>' + message.role + '\\n' }}",
+  "{% if message.role == 'assistant' %}{{ '<think>\\n\\n</think>\\n' }}{% endif %}",
+  "{{ message.content + '<|im_end|>\\n' }}",
+  "{% endfor %}",
+  "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' }}{% endif %}",
+].join("");
 
 const GGUF_NAMES: Readonly<Record<string, string>> = {
   embed_tokens: "token_embd",
@@ -51,7 +71,7 @@ const GGUF_NAMES: Readonly<Record<string, string>> = {
 const NORMAL_TOKEN = 1;
 const CONTROL_TOKEN = 3;
 
-/** Converts a SmolLM2 checkpoint, given as paths by role, so that a first try needs no Python or PyTorch. */
+/** Converts a SmolLM2 or SmolLM3 checkpoint, given as paths by role, so that a first try needs no Python or PyTorch. */
 export async function* ggufFromSmolLm(
   paths: Readonly<Record<string, string>>,
   type: keyof typeof QUANTIZATIONS,
@@ -62,16 +82,19 @@ export async function* ggufFromSmolLm(
   const metadata = {
     ...architecture(config, QUANTIZATIONS[type]),
     ...vocabulary(tokenizerSchema.parse(await readJson(sources.tokenizer)), config),
-    "tokenizer.chat_template": text(chatSchema.parse(await readJson(sources.chat)).chat_template),
+    "tokenizer.chat_template": text(
+      sources.chat ? chatSchema.parse(await readJson(sources.chat)).chat_template : UNDATED_TEMPLATE,
+    ),
   };
-  const file = await open(sources.weights);
+  const shards = [sources.weights, sources.more_weights].filter((path) => path !== undefined);
+  const files = await Promise.all(shards.map((path) => open(path)));
   try {
-    const tensors = (await listTensors(file)).map((tensor) =>
-      forLlamaCpp(tensor, headSize(config), QUANTIZATIONS[type]),
-    );
+    const tensors = (await Promise.all(files.map(listTensors)))
+      .flat()
+      .map((tensor) => forLlamaCpp(tensor, headSize(config), QUANTIZATIONS[type]));
     yield* writeGguf(metadata, tensors);
   } finally {
-    await file.close();
+    await Promise.all(files.map((file) => file.close()));
   }
 }
 
@@ -88,31 +111,33 @@ const list = (value: unknown[], subType: GGUFValueType): Entry => ({
 const headSize = (config: Config): number => config.hidden_size / config.num_attention_heads;
 
 function architecture(config: Config, { fileType }: Quantization): Metadata {
+  const name = config.model_type;
   return {
-    "general.architecture": text("llama"),
+    "general.architecture": text(name),
     "general.file_type": count(fileType),
     "general.quantization_version": count(2),
-    "llama.block_count": count(config.num_hidden_layers),
-    "llama.context_length": count(config.max_position_embeddings),
-    "llama.embedding_length": count(config.hidden_size),
-    "llama.feed_forward_length": count(config.intermediate_size),
-    "llama.attention.head_count": count(config.num_attention_heads),
-    "llama.attention.head_count_kv": count(config.num_key_value_heads),
-    "llama.attention.layer_norm_rms_epsilon": real(config.rms_norm_eps),
-    "llama.rope.dimension_count": count(headSize(config)),
-    "llama.rope.freq_base": real(config.rope_theta),
+    [`${name}.block_count`]: count(config.num_hidden_layers),
+    [`${name}.context_length`]: count(config.max_position_embeddings),
+    [`${name}.embedding_length`]: count(config.hidden_size),
+    [`${name}.feed_forward_length`]: count(config.intermediate_size),
+    [`${name}.attention.head_count`]: count(config.num_attention_heads),
+    [`${name}.attention.head_count_kv`]: count(config.num_key_value_heads),
+    [`${name}.attention.layer_norm_rms_epsilon`]: real(config.rms_norm_eps),
+    [`${name}.rope.dimension_count`]: count(headSize(config)),
+    [`${name}.rope.freq_base`]: real(config.rope_theta),
   };
 }
 
 function vocabulary({ model, added_tokens }: z.infer<typeof tokenizerSchema>, config: Config): Metadata {
-  const tokens = Object.entries(model.vocab)
+  const added = Object.fromEntries(added_tokens.map(({ content, id }) => [content, id]));
+  const tokens = Object.entries({ ...model.vocab, ...added })
     .sort(([, a], [, b]) => a - b)
     .map(([token]) => token);
   const controls = new Set(added_tokens.map(({ id }) => id));
   const kinds = tokens.map((_, id) => (controls.has(id) ? CONTROL_TOKEN : NORMAL_TOKEN));
   return {
     "tokenizer.ggml.model": text("gpt2"),
-    "tokenizer.ggml.pre": text("smollm"),
+    "tokenizer.ggml.pre": text(WORD_SPLITTERS[config.model_type]),
     "tokenizer.ggml.tokens": list(tokens, GGUFValueType.STRING),
     "tokenizer.ggml.token_type": list(kinds, GGUFValueType.INT32),
     "tokenizer.ggml.merges": list(model.merges, GGUFValueType.STRING),
@@ -126,7 +151,7 @@ function forLlamaCpp(tensor: Tensor, headSize: number, usual: Quantization): Sto
   const [, layer, part = ""] =
     tensor.name.match(/^model\.(?:layers\.(\d+)\.)?(?:\w+\.)?(\w+)\.weight$/) ?? [];
   const name = GGUF_NAMES[part];
-  if (!name) throw new Error(`the tensor ${tensor.name} is not one of SmolLM2's`);
+  if (!name) throw new Error(`the tensor ${tensor.name} is not one of SmolLM's`);
   const isRotated = name === "attn_q" || name === "attn_k";
   // The embeddings also choose each next token, and that suffers most from coarse steps.
   const quantization = name === "token_embd" ? QUANTIZATIONS.Q8_0 : usual;

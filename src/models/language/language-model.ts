@@ -32,6 +32,6 @@ export const CUT_SHORT: unique symbol = Symbol("cut short");
 export interface LanguageModel {
   /** Streams unchecked text. Work stops as soon as the caller stops reading or `signal` aborts. */
   draft(request: DraftRequest, signal: AbortSignal): AsyncIterable<string | typeof CUT_SHORT>;
-  /** Erases all but `history` from the cache, and gets ready for the turn that follows it. */
-  keepOnly(history: readonly Exchange[]): Promise<void>;
+  /** Erases all but `history` from the cache, and gets ready for the turn that follows it, which may start with `heardSoFar`. */
+  keepOnly(history: readonly Exchange[], heardSoFar?: string): Promise<void>;
 }

@@ -25,8 +25,8 @@ export class LateModel implements LanguageModel {
     throw new EngineFault("A fault in the language model: it has not loaded.");
   }
 
-  async keepOnly(history: readonly Exchange[]): Promise<void> {
-    await this.#model?.keepOnly(history);
+  async keepOnly(history: readonly Exchange[], heardSoFar?: string): Promise<void> {
+    await this.#model?.keepOnly(history, heardSoFar);
   }
 
   async #try(): Promise<void> {

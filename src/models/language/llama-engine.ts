@@ -78,9 +78,10 @@ export class LlamaEngine {
     this.#tokensEvaluated = sequence.tokenMeter.usedInputTokens;
   }
 
-  async beginHistory(history: readonly Exchange[]): Promise<void> {
+  async beginHistory(history: readonly Exchange[], heardSoFar: string): Promise<void> {
     const recent = await this.#startOver(history);
-    this.#job = this.#evaluate(await this.#eraseAllBut(this.#prompt.forHistory(recent)));
+    const heard = this.#prompt.lastTokens(heardSoFar, this.#share("heard"));
+    this.#job = this.#evaluate(await this.#eraseAllBut(this.#prompt.forHistory(recent, heard)));
   }
 
   async beginDraft(request: DraftRequest): Promise<void> {

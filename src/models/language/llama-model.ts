@@ -66,10 +66,12 @@ export class LlamaModel implements LanguageModel {
     }
   }
 
-  async keepOnly(history: readonly Exchange[]): Promise<void> {
+  async keepOnly(history: readonly Exchange[], heardSoFar = ""): Promise<void> {
     const wanted = this.#supersede();
     try {
-      await this.#withCores(wanted, () => this.#engine.call("beginHistory", [history], STEP_DEADLINE_MS));
+      await this.#withCores(wanted, () =>
+        this.#engine.call("beginHistory", [history, heardSoFar], STEP_DEADLINE_MS),
+      );
       while (!(await this.#step(wanted)).end);
     } catch (error) {
       if (!wanted.aborted) throw error;

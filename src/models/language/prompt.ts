@@ -34,10 +34,11 @@ export class Prompt {
     return this.#template.generateContextState({ chatHistory }).contextText.tokenize(this.#model.tokenizer);
   }
 
-  /** The tokens that every turn after `history` starts with, whatever the child says. */
-  forHistory(history: readonly Exchange[]): Token[] {
-    const one = this.forReply(history, "Yes", "");
-    return one.slice(0, commonPrefixLength(one, this.forReply(history, "No", "")));
+  /** The tokens that every turn after `history` starts with, whatever the child says after `heardSoFar`. */
+  forHistory(history: readonly Exchange[], heardSoFar = ""): Token[] {
+    const goingOn = (word: string): Token[] => this.forReply(history, `${heardSoFar} ${word}`.trim(), "");
+    const one = goingOn("Yes");
+    return one.slice(0, commonPrefixLength(one, goingOn("No")));
   }
 
   /** The most recent turns that fit in `budget` tokens together with the persona. */

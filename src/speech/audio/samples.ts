@@ -52,6 +52,11 @@ export function peakOf(samples: Float32Array): number {
   return samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
 }
 
+/** Within 34 dB of a voice's peak. */
+export function isAudible(sample: number): boolean {
+  return Math.abs(sample) >= VOICE_PEAK / 50;
+}
+
 /** The root mean square. */
 export function loudnessOf(samples: Float32Array): number {
   return Math.sqrt(samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length);

@@ -1,7 +1,7 @@
-import { joinSamples, splitIntoFrames } from "../audio/samples.ts";
+import { FRAME_MS, joinSamples, splitIntoFrames } from "../audio/samples.ts";
 import { planClips } from "./clips.ts";
 import type { Guess, Transcriber } from "./transcriber.ts";
-import type { VoiceDetector } from "./voice-detector.ts";
+import { MAYBE_VOICE, type VoiceDetector } from "./voice-detector.ts";
 
 /** Where the detector was unsure, the recogniser must be at least this sure, or the sound was not speech. */
 const BELIEVABLE = { chanceOfNoWords: 0.5, confidence: -0.8 };
@@ -9,11 +9,17 @@ const BELIEVABLE = { chanceOfNoWords: 0.5, confidence: -0.8 };
 /** Less sure than this of a six-year-old, the recogniser has about two words in three wrong. */
 const CLEAR = -0.6;
 
+/** Words can be made out this soon after the voice. They count only if the recogniser is this sure of them. */
+export const EARLY_MS = 128;
+const SURE = -0.2;
+
 export interface Heard {
   /** Empty if there was no speech. */
   readonly text: string;
   /** Somebody spoke, and the text is no more than a guess at it. */
   readonly isUnclear: boolean;
+  /** The rest of the margin after the voice is unlikely to change the words. */
+  readonly isSure: boolean;
 }
 
 export interface ScoredFrame {
@@ -31,7 +37,7 @@ export async function wordsIn(
   const guesses: Guess[] = [];
   let hasSpeech = false;
   for (const { start, end, isSurelySpeech } of planClips(frames.map(({ voice }) => voice))) {
-    const guess = await guessAt(frames.slice(start, end), transcriber);
+    const guess = await guessAt(frames.slice(start, end), transcriber, signal);
     signal?.throwIfAborted();
     hasSpeech ||= isSurelySpeech;
     if (/[\p{L}\p{N}]/u.test(guess.text) && (isSurelySpeech || isBelievable(guess))) guesses.push(guess);
@@ -39,6 +45,7 @@ export async function wordsIn(
   return {
     text: guesses.map(({ text }) => text).join(" "),
     isUnclear: hasSpeech && guesses.every(({ confidence }) => confidence < CLEAR),
+    isSure: (guesses.at(-1)?.confidence ?? SURE) > SURE,
   };
 }
 
@@ -51,17 +58,23 @@ export async function wordsInRecording(
   await detector.reset();
   const scores = await detector.score(frames);
   const scored = frames.map((samples, index) => ({ samples, voice: scores[index] ?? 0 }));
-  return (await wordsIn(scored, transcriber)).text;
+  const voiceEnd = scores.findLastIndex((score) => score >= MAYBE_VOICE) + 1;
+  const early = await wordsIn(scored.slice(0, voiceEnd + EARLY_MS / FRAME_MS), transcriber);
+  return (early.isSure ? early : await wordsIn(scored, transcriber)).text;
 }
 
 /** A long turn is heard again at each pause, and most of its clips are as they were. A guess goes when its sound does. */
 const guessesByFirstFrame = new WeakMap<ScoredFrame, { readonly length: number; readonly guess: Guess }>();
 
-async function guessAt(clip: readonly ScoredFrame[], transcriber: Transcriber): Promise<Guess> {
+async function guessAt(
+  clip: readonly ScoredFrame[],
+  transcriber: Transcriber,
+  signal?: AbortSignal,
+): Promise<Guess> {
   const first = clip[0] as ScoredFrame;
   const known = guessesByFirstFrame.get(first);
   if (known?.length === clip.length) return known.guess;
-  const guess = await transcriber.transcribe(joinSamples(clip.map(({ samples }) => samples)));
+  const guess = await transcriber.transcribe(joinSamples(clip.map(({ samples }) => samples)), signal);
   guessesByFirstFrame.set(first, { length: clip.length, guess });
   return guess;
 }

@@ -12,8 +12,8 @@ export interface Guess {
 }
 
 export interface Transcriber {
-  /** Takes a few seconds of sound at the hearing rate. */
-  transcribe(samples: Float32Array): Promise<Guess>;
+  /** Takes a few seconds of sound at the hearing rate. If `signal` aborts while it waits its turn, it is not begun. */
+  transcribe(samples: Float32Array, signal?: AbortSignal): Promise<Guess>;
 }
 
 const LOAD_DEADLINE_MS = 120_000;
@@ -38,7 +38,10 @@ export async function startMoonshine(
     loadDeadlineMs: LOAD_DEADLINE_MS,
   });
   return {
-    transcribe: (samples) =>
-      scheduler.run("transcriber", () => engine.call("transcribe", [samples], DEADLINE_MS)),
+    transcribe: (samples, signal) =>
+      scheduler.run("transcriber", () => {
+        signal?.throwIfAborted();
+        return engine.call("transcribe", [samples], DEADLINE_MS);
+      }),
   };
 }

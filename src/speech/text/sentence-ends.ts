@@ -70,3 +70,11 @@ export function sentenceEnd(text: string): boolean | LookAhead {
   if (stop.groups?.closers) return unlessLowerCase;
   return DOUBTFUL_STOPS.find(({ pattern }) => pattern.test(tail))?.ends ?? true;
 }
+
+/** Plain words and a stop. Anything that could still be closed, or be a number or an address, is left out. */
+const PLAIN_SENTENCE = /^(?!.*www)\s*[\p{L}\d](?:[\p{L}\d ,:;-]|\b['’])*\p{Ll}{2}[.!?]$/u;
+
+/** Whether `text` is one whole sentence, as far as can be told with no sight of what follows. */
+export function endsSurely(text: string): boolean {
+  return PLAIN_SENTENCE.test(text) && sentenceEnd(text) === true;
+}

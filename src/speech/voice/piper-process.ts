@@ -4,7 +4,7 @@ import { toPhonemes } from "./phonemes.ts";
 import type { PiperConfig } from "./piper-config.ts";
 
 export interface PiperEngine {
-  synthesize(text: string): Promise<Float32Array>;
+  synthesize(text: string, pauseMs: number): Promise<Float32Array>;
 }
 
 export interface PiperEngineConfig {
@@ -16,19 +16,18 @@ export interface PiperEngineConfig {
 
 /** A sound quieter than this is not a voice, and is not amplified into a hiss. */
 const FAINTEST_PEAK = 0.05;
-const PAUSE_AFTER_SECONDS = 0.2;
 
 serveEngine(async ({ modelPath, piper, stretch, threads }: PiperEngineConfig): Promise<PiperEngine> => {
   const { session, Tensor } = await loadOnnx(modelPath, threads).catch((cause) => {
     throw new Error(`${modelPath} is damaged, or is not a Piper voice`, { cause });
   });
   const { noise_scale, length_scale, noise_w } = piper.inference;
-  const pause = new Float32Array(Math.round(PAUSE_AFTER_SECONDS * piper.audio.sample_rate));
   const idsOf = (symbol: string): number[] => piper.phoneme_id_map[symbol] ?? [];
   const padded = (symbol: string): number[] =>
     idsOf(symbol).length > 0 ? [...idsOf(symbol), ...idsOf("_")] : [];
 
-  async function synthesize(text: string): Promise<Float32Array> {
+  async function synthesize(text: string, pauseMs: number): Promise<Float32Array> {
+    const pause = new Float32Array(Math.round((pauseMs / 1000) * piper.audio.sample_rate));
     const phonemes = (await toPhonemes(text, piper.espeak.voice)).normalize("NFD");
     if (phonemes === "") return pause;
     const ids = [...["^", ...phonemes].flatMap(padded), ...idsOf("$")];
@@ -44,6 +43,6 @@ serveEngine(async ({ modelPath, piper, stretch, threads }: PiperEngineConfig): P
   }
 
   // Finds a missing espeak-ng now, and takes the slow first run out of the child's first turn.
-  await synthesize("Hello.");
+  await synthesize("Hello.", 0);
   return { synthesize };
 });

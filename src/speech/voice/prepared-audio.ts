@@ -40,6 +40,10 @@ export async function withPreparedAudio(voice: Voice, options: PreparedAudioOpti
       const recording = recordings.get(spokenForm(sentence));
       return recording ? fromPcm(recording) : voice.synthesize(sentence);
     },
+    async *synthesizeByClause(sentence) {
+      const recording = recordings.get(spokenForm(sentence));
+      yield* recording ? [fromPcm(recording)] : voice.synthesizeByClause(sentence);
+    },
   };
 }
 

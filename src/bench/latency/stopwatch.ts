@@ -1,0 +1,92 @@
+import type { Faculties } from "../../device/index.ts";
+import type { DraftRequest } from "../../models/index.ts";
+
+/** In order, from the end of the child's speech to the first sound. */
+export const STAGES = ["pause", "transcribe", "route", "read", "write", "check", "voice", "speaker"] as const;
+export type Stages = Readonly<Record<(typeof STAGES)[number], number>>;
+
+type Mark = "hearing" | "heard" | "asked" | "token" | "voicing" | "voiced";
+
+/** Times engines from outside, so that the toy is measured as it is, and a baseline in the same way. */
+export class Stopwatch {
+  readonly faculties: Faculties;
+  #marks: { readonly mark: Mark; readonly at: number }[] = [];
+  #request: DraftRequest | undefined;
+
+  constructor(faculties: Faculties) {
+    const { transcriber, model, voice } = faculties;
+    this.faculties = {
+      ...faculties,
+      transcriber: {
+        transcribe: (samples, signal) =>
+          this.#timing("hearing", "heard", () => transcriber.transcribe(samples, signal)),
+      },
+      model: {
+        keepOnly: (...known) => model.keepOnly(...known),
+        draft: (request, signal) => {
+          this.#request = request;
+          return this.#timingEach("asked", "token", model.draft(request, signal));
+        },
+      },
+      voice: {
+        ...voice,
+        synthesize: (text) => this.#timing("voicing", "voiced", () => voice.synthesize(text)),
+        synthesizeByClause: (text) => this.#timingEach("voicing", "voiced", voice.synthesizeByClause(text)),
+      },
+    };
+  }
+
+  /** What the model was last asked since `reset`. */
+  get request(): DraftRequest | undefined {
+    return this.#request;
+  }
+
+  reset(): void {
+    [this.#marks, this.#request] = [[], undefined];
+  }
+
+  /** The stages of the try that was heard. They add up to the whole wait, and one that was skipped takes no time. */
+  stagesBetween(speechEndedAt: number, firstSoundAt: number): Stages {
+    const before = this.#marks.filter(({ at }) => at < firstSoundAt);
+    const lastTry = before.slice(before.findLastIndex(({ mark }) => mark === "hearing"));
+    const first = (name: Mark): number => lastTry.find(({ mark }) => mark === name)?.at ?? 0;
+    const last = (name: Mark, until: number): number =>
+      lastTry.findLast(({ mark, at }) => mark === name && at <= until)?.at ?? 0;
+    const voicing = first("voicing");
+    let reached = speechEndedAt;
+    const upTo = (at: number): number => {
+      const ms = Math.max(0, at - reached);
+      reached += ms;
+      return ms;
+    };
+    return {
+      pause: upTo(first("hearing")),
+      transcribe: upTo(last("heard", voicing)),
+      route: upTo(first("asked") || voicing),
+      read: upTo(first("token")),
+      write: upTo(last("token", voicing)),
+      check: upTo(voicing),
+      voice: upTo(first("voiced")),
+      speaker: upTo(firstSoundAt),
+    };
+  }
+
+  #mark(mark: Mark): void {
+    this.#marks.push({ mark, at: performance.now() });
+  }
+
+  async #timing<T>(start: Mark, end: Mark, work: () => Promise<T>): Promise<T> {
+    this.#mark(start);
+    const result = await work();
+    this.#mark(end);
+    return result;
+  }
+
+  async *#timingEach<T>(start: Mark, each: Mark, items: AsyncIterable<T>): AsyncGenerator<T> {
+    this.#mark(start);
+    for await (const item of items) {
+      this.#mark(each);
+      yield item;
+    }
+  }
+}
