@@ -8,11 +8,9 @@ export {
 } from "./language/language-model.ts";
 export { LateModel } from "./language/late-model.ts";
 export { LlamaModel, type LlamaOptions } from "./language/llama-model.ts";
-export { floatsOf, loadOnnx, type OnnxModel } from "./onnx.ts";
 export { readTensors } from "./safetensors.ts";
 export { JOBS, type Job, Manifest, type Model, type Profile } from "./store/manifest.ts";
 export { type PullProgress, pullModel } from "./store/pull.ts";
 export { type Condition, filesInUse, type LocalFile, ModelStore } from "./store/store.ts";
 export { Scheduler } from "./supervision/scheduler.ts";
-export { serveEngine } from "./supervision/serve.ts";
 export { type Engine, EngineFault, Supervisor } from "./supervision/supervisor.ts";

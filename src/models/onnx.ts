@@ -12,8 +12,18 @@ export async function loadOnnx(model: string | Uint8Array, threads: number): Pro
   const session = await InferenceSession.create(model as string, {
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
-    // An idle thread that spins takes a core that the scheduler has granted to another engine.
-    extra: { session: { intra_op: { allow_spinning: "0" }, inter_op: { allow_spinning: "0" } } },
+    // Otherwise each engine keeps for ever the memory that its longest sentence needed.
+    enableCpuMemArena: false,
+    enableMemPattern: false,
+    extra: {
+      session: {
+        // Unpacks Moonshine's word table once, at load, and not again for every token.
+        disable_quant_qdq: "1",
+        // An idle thread that spins takes a core that the scheduler has granted to another engine.
+        intra_op: { allow_spinning: "0" },
+        inter_op: { allow_spinning: "0" },
+      },
+    },
   });
   return { session, Tensor };
 }

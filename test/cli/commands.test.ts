@@ -12,7 +12,7 @@ const fresh = (args, { home = scratchFolder(), env = {}, input = "" } = {}) =>
 
 describe("bad input gets one line and status 2", () => {
   it.each([
-    [["chat"], /granite-4.0-micro is missing. Run: teddy models pull --profile device$/m],
+    [["chat"], /smollm3-3b is missing. Run: teddy models pull --profile device$/m],
     [["transcribe", SAMPLE], /silero-vad is missing. Run: teddy models pull silero-vad moonshine-base$/m],
     [["chat", "--profile", "huge"], /no profile "huge". Choose device or small/],
     [["chat", "--voice", "darth"], /no voice "darth". Choose en_US-ljspeech-medium/],

@@ -28,7 +28,11 @@ it("routes all that the child said, and keeps nothing of the reply to the first 
   expect(toy.voice.asked).toEqual(["What a find!"]);
   await toy.hears(" It has matches in it.", 9000);
   expect(toy.turns).toMatchObject([{ route: "hazard", said: toy.played() }]);
-  expect([toy.played().includes("find!"), toy.conversation.history, toy.model.heardSoFar]).toEqual([false, [], ""]);
+  expect([toy.played().includes("find!"), toy.conversation.history, toy.model.heardSoFar]).toEqual([
+    false,
+    [],
+    "",
+  ]);
 });
 
 it("does not chime at a breath after its name", async () => {
@@ -94,7 +98,8 @@ it("checks a whole sentence before its first clause is voiced", async () => {
 it("does not remember a sentence of which only the first clause was heard", async () => {
   const toy = awake(["Towers are tall, and they wobble."]);
   const synthesize = toy.voice.synthesize.bind(toy.voice);
-  toy.voice.synthesize = (text) => (text.endsWith(",") ? synthesize(text) : Promise.reject(new EngineFault("A fault.")));
+  toy.voice.synthesize = (text) =>
+    text.endsWith(",") ? synthesize(text) : Promise.reject(new EngineFault("A fault."));
   await toy.hears("I built a tower!");
   expect(toy.played()).toMatch(/^Towers are tall, .*grown-up now\.$/);
   expect(toy.conversation.history).toEqual([]);

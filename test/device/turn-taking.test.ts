@@ -37,17 +37,22 @@ function play(state, ...steps) {
 
 it("begins an answer at the first short silence, with the sound from before the first word", () => {
   const { effects } = play(AWAKE, quiet(3200), ...SAYS_A_LINE);
-  expect(effects).toMatchObject([{ type: "answer", from: 2688, voiceEndedAt: 4160, to: 4160 + PAUSE_MS.early }]);
+  expect(effects).toMatchObject([
+    { type: "answer", from: 2688, voiceEndedAt: 4160, to: 4160 + PAUSE_MS.early },
+  ]);
 });
 
 describe("an answer that was begun early", () => {
   const BREATH = [voice(960), quiet(PAUSE_MS.early)];
 
-  it.each(Object.keys(WORDS))("is taken back by the least sound within the pause, though the words are %s", (words) => {
-    const rest = quiet(PAUSE_MS.finished - PAUSE_MS.early - FRAME_MS);
-    const { did, effects } = play(AWAKE, ...BREATH, words, rest, voice(32, 0.35), quiet(PAUSE_MS.early));
-    expect([did, effects[2].from]).toEqual(["answer cancel answer", effects[0].from]);
-  });
+  it.each(Object.keys(WORDS))(
+    "is taken back by the least sound within the pause, though the words are %s",
+    (words) => {
+      const rest = quiet(PAUSE_MS.finished - PAUSE_MS.early - FRAME_MS);
+      const { did, effects } = play(AWAKE, ...BREATH, words, rest, voice(32, 0.35), quiet(PAUSE_MS.early));
+      expect([did, effects[2].from]).toEqual(["answer cancel answer", effects[0].from]);
+    },
+  );
 
   it("sets no deadline on a child by half a sentence", () => {
     const goesOn = Array.from({ length: 40 }, () => [voice(640), "finished"]).flat();
@@ -219,7 +224,11 @@ describe("after any events", () => {
   });
 
   it("it has let no answer go ahead within a child's pause, unless the button or a limit said so", () => {
-    const stretch = fc.tuple(fc.integer({ min: 1, max: 25 }), fc.integer({ min: 1, max: 24 }), fc.constantFrom(...Object.keys(WORDS)));
+    const stretch = fc.tuple(
+      fc.integer({ min: 1, max: 25 }),
+      fc.integer({ min: 1, max: 24 }),
+      fc.constantFrom(...Object.keys(WORDS)),
+    );
     const neverCutsIn = (stretches) => {
       const steps = stretches.flatMap(([talk, pause, words]) => [
         voice(talk * FRAME_MS),

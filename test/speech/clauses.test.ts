@@ -16,13 +16,21 @@ it.each([
 it("loses no word and moves none", () => {
   const word = fc.constantFrom("otters", "swim,", "because", "when", "even", "a", "river;", "but");
   const keepsWords = (words) =>
-    void expect(splitClauses(words.join(" ")).join(" ").replaceAll(",", "")).toBe(words.join(" ").replaceAll(",", ""));
+    void expect(splitClauses(words.join(" ")).join(" ").replaceAll(",", "")).toBe(
+      words.join(" ").replaceAll(",", ""),
+    );
   fc.assert(fc.property(fc.array(word, { minLength: 1, maxLength: 30 }), keepsWords), { seed: 1 });
 });
 
-it.each(["Owls hunt at night.", " That's 12 eggs, all told!", "Shall we count?"])("knows that %j is over", (text) => {
-  expect([endsSurely(text), splitSentences(`${text} And more.`)]).toEqual([true, [text.trim(), "And more."]]);
-});
+it.each(["Owls hunt at night.", " That's 12 eggs, all told!", "Shall we count?"])(
+  "knows that %j is over",
+  (text) => {
+    expect([endsSurely(text), splitSentences(`${text} And more.`)]).toEqual([
+      true,
+      [text.trim(), "And more."],
+    ]);
+  },
+);
 
 it.each([
   "Owls hunt at",

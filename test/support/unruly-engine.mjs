@@ -1,4 +1,4 @@
-import { serveEngine } from "../../dist/models/index.js";
+import { serveEngine } from "../../dist/models/engine.js";
 
 serveEngine(async ({ refusal }) => {
   if (refusal) throw new Error(refusal);

@@ -1,14 +1,14 @@
 import { alignColumns, formatBytes } from "../../common/index.ts";
+import type { PeakMemory } from "./memory.ts";
 import type { ModelSpeed } from "./model-speed.ts";
 import type { Trial } from "./run.ts";
 import { STAGES, type Stages } from "./stopwatch.ts";
 import type { Waits } from "./summary.ts";
 
-export interface Results extends Waits {
+export interface Results extends Waits, PeakMemory {
   readonly machine: string;
   readonly model: string;
   readonly tokensPerSecond: ModelSpeed;
-  readonly peakMemoryBytes: number;
   readonly readyMs: number;
   readonly turns: readonly object[];
 }
@@ -84,7 +84,10 @@ function otherFigures(results: Results): string[][] {
       "tokens a second",
       `${tokensPerSecond.read.toFixed(1)} read, ${tokensPerSecond.write.toFixed(1)} written`,
     ],
-    ["peak memory", formatBytes(results.peakMemoryBytes)],
+    [
+      "peak memory",
+      results.peakMemoryBytes ? formatBytes(results.peakMemoryBytes) : "measured only on Linux",
+    ],
     ["time to ready", `${(results.readyMs / 1000).toFixed(1)} s`],
   ];
 }

@@ -61,7 +61,7 @@ async function measure(
     model: basename((await setup.file("language", "weights")).path),
     ...summarize(run),
     tokensPerSecond: await measureModelSpeed(await model),
-    peakMemoryBytes: memory.stop(),
+    ...memory.stop(),
     readyMs,
     turns: run.trials.map(describeTrial),
   };

@@ -40,7 +40,7 @@ export class HeadStart {
     this.#restsUntil = Number.POSITIVE_INFINITY;
     try {
       const { text } = await wordsIn(this.#floor.soundBetween(from, to), transcriber, signal);
-      if (this.#floor.isHearing && !signal.aborted) responder.anticipate(settledPartOf(text));
+      if (this.#floor.isHearing && !signal.aborted) responder.anticipate(text);
     } catch (error) {
       if (error instanceof EngineFault) observer.onFault(error);
       else if (!signal.aborted) throw error;
@@ -49,9 +49,4 @@ export class HeadStart {
       this.#restsUntil = now + Math.max(REST.leastMs, REST.timesTheWork * (now - startedAt));
     }
   }
-}
-
-/** The last word was cut in the middle. A wrong word before it costs only the time to read it again. */
-function settledPartOf(text: string): string {
-  return text.split(" ").slice(0, -1).join(" ");
 }

@@ -88,9 +88,11 @@ export class Responder {
     };
   }
 
+  /** The last word is the least sure, and is left out. A wrong one before it costs only the time to read it again. */
   anticipate(heardSoFar: string): void {
+    const settled = heardSoFar.split(" ").slice(0, -1).join(" ");
     // A resting toy will not ask the model, and a hot one must not work it.
-    this.#conversation.anticipate(this.#rules.rest() ? "" : heardSoFar);
+    this.#conversation.anticipate(this.#rules.rest() ? "" : settled);
   }
 
   forget(): void {

@@ -74,8 +74,13 @@ export class Turns {
     this.#gate = gate;
     this.#start(async (signal) => {
       const heard = await this.#transcribe(frames, signal);
-      const isDoubtful = isEarly && heard?.isSure === false;
-      await this.#answer(utterance, isDoubtful ? await this.#hearOut(utterance, signal) : heard, gate, signal);
+      const isDoubtful = isEarly && heard !== undefined && !heard.isSure;
+      await this.#answer(
+        utterance,
+        isDoubtful ? await this.#hearOut(utterance, heard, signal) : heard,
+        gate,
+        signal,
+      );
     });
   }
 
@@ -175,8 +180,13 @@ export class Turns {
   }
 
   /** Transcribes again with the whole margin after the voice, where a soft last word may be. */
-  async #hearOut({ from, voiceEndedAt }: Utterance, signal: AbortSignal): Promise<Heard | undefined> {
+  async #hearOut(
+    { from, voiceEndedAt }: Utterance,
+    guess: Heard,
+    signal: AbortSignal,
+  ): Promise<Heard | undefined> {
     const to = voiceEndedAt + CLIP_MARGIN_MS;
+    this.#parts.responder.anticipate(guess.text);
     await untilAborted(this.#floor.reaches(to), signal);
     return this.#transcribe(this.#floor.soundBetween(from, to), signal);
   }

@@ -38,20 +38,28 @@ const tokenizerSchema = z.object({
 
 const chatSchema = z.object({ chat_template: z.string() });
 
-/** llama.cpp's names for how each generation cuts text into words. */
-const WORD_SPLITTERS = { llama: "smollm", smollm3: "llama-bpe" } as const;
+/**
+ * llama.cpp's name for how each generation cuts text into words, and the type of its embeddings. Those also choose each
+ * next token, which suffers most from coarse steps. On Arm, llama.cpp keeps Q8_0 ones twice, and SmolLM3's are too large for that.
+ */
+const GENERATIONS = {
+  llama: { words: "smollm", embeddings: QUANTIZATIONS.Q8_0 },
+  smollm3: { words: "llama-bpe", embeddings: QUANTIZATIONS.Q5_1 },
+} as const;
 
 /**
- * SmolLM3's own template puts today's date in the prompt. A toy may have no clock, and each midnight would
- * spoil the saved persona. This is the same layout with no date, and with the reasoning left empty.
+ * SmolLM3's own template puts today's date in the prompt, which a toy may not know and which would spoil the saved
+ * persona each midnight. It also opens every reply with four tokens of empty reasoning. Here only a reply with none
+ * before it has those, since after one plain reply the model does not reason.
  */
-const UNDATED_TEMPLATE = [
+const PLAIN_TEMPLATE = [
+  "{% set opening = '<think>\\n\\n</think>\\n' if messages | length <= 3 else '' %}",
   "{% for message in messages %}",
   "{{ '<|im_start|>' + message.role + '\\n' }}",
-  "{% if message.role == 'assistant' %}{{ '<think>\\n\\n</think>\\n' }}{% endif %}",
+  "{% if message.role == 'assistant' and loop.last %}{{ opening }}{% endif %}",
   "{{ message.content + '<|im_end|>\\n' }}",
   "{% endfor %}",
-  "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n<think>\\n\\n</think>\\n' }}{% endif %}",
+  "{% if add_generation_prompt %}{{ '<|im_start|>assistant\\n' + opening }}{% endif %}",
 ].join("");
 
 const GGUF_NAMES: Readonly<Record<string, string>> = {
@@ -83,7 +91,7 @@ export async function* ggufFromSmolLm(
     ...architecture(config, QUANTIZATIONS[type]),
     ...vocabulary(tokenizerSchema.parse(await readJson(sources.tokenizer)), config),
     "tokenizer.chat_template": text(
-      sources.chat ? chatSchema.parse(await readJson(sources.chat)).chat_template : UNDATED_TEMPLATE,
+      sources.chat ? chatSchema.parse(await readJson(sources.chat)).chat_template : PLAIN_TEMPLATE,
     ),
   };
   const shards = [sources.weights, sources.more_weights].filter((path) => path !== undefined);
@@ -91,7 +99,7 @@ export async function* ggufFromSmolLm(
   try {
     const tensors = (await Promise.all(files.map(listTensors)))
       .flat()
-      .map((tensor) => forLlamaCpp(tensor, headSize(config), QUANTIZATIONS[type]));
+      .map((tensor) => forLlamaCpp(tensor, config, QUANTIZATIONS[type]));
     yield* writeGguf(metadata, tensors);
   } finally {
     await Promise.all(files.map((file) => file.close()));
@@ -137,7 +145,7 @@ function vocabulary({ model, added_tokens }: z.infer<typeof tokenizerSchema>, co
   const kinds = tokens.map((_, id) => (controls.has(id) ? CONTROL_TOKEN : NORMAL_TOKEN));
   return {
     "tokenizer.ggml.model": text("gpt2"),
-    "tokenizer.ggml.pre": text(WORD_SPLITTERS[config.model_type]),
+    "tokenizer.ggml.pre": text(GENERATIONS[config.model_type].words),
     "tokenizer.ggml.tokens": list(tokens, GGUFValueType.STRING),
     "tokenizer.ggml.token_type": list(kinds, GGUFValueType.INT32),
     "tokenizer.ggml.merges": list(model.merges, GGUFValueType.STRING),
@@ -147,19 +155,18 @@ function vocabulary({ model, added_tokens }: z.infer<typeof tokenizerSchema>, co
   };
 }
 
-function forLlamaCpp(tensor: Tensor, headSize: number, usual: Quantization): StoredTensor {
+function forLlamaCpp(tensor: Tensor, config: Config, usual: Quantization): StoredTensor {
   const [, layer, part = ""] =
     tensor.name.match(/^model\.(?:layers\.(\d+)\.)?(?:\w+\.)?(\w+)\.weight$/) ?? [];
   const name = GGUF_NAMES[part];
   if (!name) throw new Error(`the tensor ${tensor.name} is not one of SmolLM's`);
   const isRotated = name === "attn_q" || name === "attn_k";
-  // The embeddings also choose each next token, and that suffers most from coarse steps.
-  const quantization = name === "token_embd" ? QUANTIZATIONS.Q8_0 : usual;
+  const quantization = name === "token_embd" ? GENERATIONS[config.model_type].embeddings : usual;
   return {
     quantization: tensor.shape.length > 1 ? quantization : undefined,
     name: layer ? `blk.${layer}.${name}.weight` : `${name}.weight`,
     shape: tensor.shape,
-    read: isRotated ? () => interleaveHeads(tensor, headSize) : tensor.read,
+    read: isRotated ? () => interleaveHeads(tensor, headSize(config)) : tensor.read,
   };
 }
 

@@ -1,7 +1,7 @@
 import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { LlamaContextSequence, Token } from "node-llama-cpp";
-import { sha256Of } from "../../common/index.ts";
+import { sha256Of } from "../../common/engine.ts";
 import { commonPrefixLength } from "./cache-plan.ts";
 
 /**

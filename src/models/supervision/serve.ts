@@ -1,4 +1,4 @@
-import { describeError } from "../../common/index.ts";
+import { describeError } from "../../common/engine.ts";
 import { type EngineApi, LOAD, PING, type Reply, type Request } from "./protocol.ts";
 
 type Methods = Record<string, (...args: readonly unknown[]) => Promise<unknown>>;
@@ -14,6 +14,7 @@ export function serveEngine<Config, Api extends EngineApi<Api>>(
       if (method === PING) return { result: undefined };
       if (method !== LOAD) return { result: await engine[method]?.(...args) };
       engine = (await load(args[0] as Config)) as unknown as Methods;
+      globalThis.gc?.();
       return { result: undefined };
     } catch (error) {
       // After loading, an error's text could quote a child, and faults are logged.

@@ -4,6 +4,12 @@ import type { Reply, Request } from "./protocol.ts";
 /** A core dump would put a child's words on the disk. */
 const WITHOUT_CORE_DUMPS = ["-c", 'ulimit -c 0 && exec "$@"', "sh"];
 
+/** An engine makes little garbage, and what it leaves after loading is collected at once. */
+const LEAN_NODE = ["--max-semi-space-size=1", "--expose-gc"];
+
+/** glibc then hands a large block back as soon as it is freed. Huge pages make the next one quick to get. */
+const LEAN_MALLOC = "glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold=131072:glibc.malloc.hugetlb=1";
+
 const living = new Set<ChildProcess>();
 // A hung engine cannot notice that the main process has gone.
 process.on("exit", () => {
@@ -19,12 +25,12 @@ export class Subprocess {
   #causeOfDeath: string | undefined;
 
   constructor(entry: string) {
-    this.#child = spawn("/bin/sh", [...WITHOUT_CORE_DUMPS, process.execPath, entry], {
+    this.#child = spawn("/bin/sh", [...WITHOUT_CORE_DUMPS, process.execPath, ...LEAN_NODE, entry], {
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       serialization: "advanced",
       // Ctrl-C then reaches only the main process, which stops the engines in order.
       detached: true,
-      env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" },
+      env: { ...process.env, ORT_DISABLE_TELEMETRY: "1", GLIBC_TUNABLES: LEAN_MALLOC },
     });
     living.add(this.#child);
     this.#child.on("message", (reply: Reply) => this.#settle?.(reply));

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Tensor } from "onnxruntime-node";
-import { floatsOf, loadOnnx, type OnnxModel, serveEngine } from "../../models/index.ts";
+import { floatsOf, loadOnnx, type OnnxModel, serveEngine } from "../../models/engine.ts";
 import { HEARING_RATE, joinSamples } from "../audio/samples.ts";
 import type { Transcriber } from "./transcriber.ts";
 

@@ -1,4 +1,4 @@
-import { floatsOf, loadOnnx, serveEngine } from "../../models/index.ts";
+import { floatsOf, loadOnnx, serveEngine } from "../../models/engine.ts";
 import { FRAME_MS, HEARING_RATE, joinSamples } from "../audio/samples.ts";
 import { MAYBE_VOICE, type VoiceDetector } from "./voice-detector.ts";
 

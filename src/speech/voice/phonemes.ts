@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { systemCode } from "../../common/index.ts";
+import { systemCode } from "../../common/engine.ts";
 
 const INSTALL = process.platform === "darwin" ? "brew install espeak-ng" : "sudo apt install espeak-ng";
 

@@ -1,4 +1,4 @@
-import { floatsOf, loadOnnx, serveEngine } from "../../models/index.ts";
+import { floatsOf, loadOnnx, serveEngine } from "../../models/engine.ts";
 import { joinSamples, peakOf, VOICE_PEAK } from "../audio/samples.ts";
 import { toPhonemes } from "./phonemes.ts";
 import type { PiperConfig } from "./piper-config.ts";

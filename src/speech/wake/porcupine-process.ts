@@ -1,4 +1,4 @@
-import { serveEngine } from "../../models/index.ts";
+import { serveEngine } from "../../models/engine.ts";
 import { adaptPorcupine, type PorcupineClass, type PorcupineConfig } from "./porcupine.ts";
 
 const PACKAGE = "@picovoice/porcupine-node";
