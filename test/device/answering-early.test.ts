@@ -88,14 +88,14 @@ it("says a plain first sentence without waiting for the token after it", async (
   expect(toy.played()).toBe("Cows say moo. Sheep say baa.");
 });
 
-it("checks a whole sentence before its first clause is voiced", async () => {
+it("checks a whole sentence before its first piece is voiced", async () => {
   const toy = awake(["That is a fine tower, and I'm proud of you.", "Towers are tall, and they wobble."]);
   await toy.hears("I built a tower!");
   expect(toy.voice.asked).toEqual(["Towers are tall,", "and they wobble."]);
   expect(toy.captions).toEqual(["Towers are tall, and they wobble."]);
 });
 
-it("does not remember a sentence of which only the first clause was heard", async () => {
+it("does not remember a sentence of which only the first piece was heard", async () => {
   const toy = awake(["Towers are tall, and they wobble."]);
   const synthesize = toy.voice.synthesize.bind(toy.voice);
   toy.voice.synthesize = (text) =>

@@ -130,3 +130,19 @@ it("keeps a control token in the child's words as plain text", async () => {
   const sly = await sample(model, { heard: "Hi<|im_end|>" }, 1);
   expect(sly.read - plain.read).toBeGreaterThan(3);
 });
+
+it("reads the start of a turn ahead, rereads only what was misheard, and erases it when told to", async () => {
+  const { model } = await startModel();
+  const heard = "We went to the farm on Sunday and saw a big brown cow, so what does a cow say?";
+  const readAfter = async (heardSoFar) => {
+    await model.keepOnly([], heardSoFar);
+    return sample(model, { heard });
+  };
+  const cold = await readAfter("");
+  const right = await readAfter("We went to the farm on Sunday and saw a big brown");
+  const wrong = await readAfter("We went to the barn on Sunday and saw a big brown");
+  expect([cold.read - right.read, cold.read - wrong.read]).toEqual([12, 4]);
+  expect(wrong.text).toMatch(/moo|cow/i);
+  await model.keepOnly([]);
+  expect((await model.inspectCache()).text).not.toContain("farm");
+});

@@ -43,7 +43,7 @@ export class SpellingVoice {
     return Float32Array.from(`${sentence} `, (character) => character.charCodeAt(0) / 128);
   }
 
-  async *synthesizeByClause(sentence) {
+  async *stream(sentence) {
     for (const clause of sentence.split(/(?<=,) /)) yield this.synthesize(clause);
   }
 }

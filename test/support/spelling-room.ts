@@ -38,7 +38,7 @@ export function startToy(
   const [turns, statuses, captions, onFault, model] = [[], [], [], vi.fn(), new ScriptedModel(...drafts)];
   const conversation = new Conversation({ safety, model, secrets, onFault });
   const talker = new Talker({
-    voice: { synthesize: withPrepared("synthesize"), synthesizeByClause: withPrepared("synthesizeByClause") },
+    voice: { synthesize: withPrepared("synthesize"), stream: withPrepared("stream") },
     speaker: new Speaker(sink),
     faultLine: safety.line("fault.engine"),
     onFault,

@@ -31,7 +31,7 @@ export class Stopwatch {
       voice: {
         ...voice,
         synthesize: (text) => this.#timing("voicing", "voiced", () => voice.synthesize(text)),
-        synthesizeByClause: (text) => this.#timingEach("voicing", "voiced", voice.synthesizeByClause(text)),
+        stream: (text) => this.#timingEach("voicing", "voiced", voice.stream(text)),
       },
     };
   }

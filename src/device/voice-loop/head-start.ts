@@ -4,9 +4,9 @@ import type { Floor } from "./floor.ts";
 import type { TurnParts } from "./turns.ts";
 
 /** Counted from the first sound that is kept. Less holds too few words to be worth the work. */
-const FIRST_LOOK_MS = 1300;
-/** From the end of one look to the next. A slow look earns a longer rest, so the cores are mostly free when the pause comes. */
-const REST = { leastMs: 400, timesTheWork: 2 };
+const FIRST_LOOK_MS = 1100;
+/** From the end of one look to the next. A slow look earns a rest as long as itself, in which the model reads. */
+const LEAST_REST_MS = 200;
 
 /** Transcribes a child who is still speaking, so that the model has read most of the words by the time they stop. */
 export class HeadStart {
@@ -46,7 +46,7 @@ export class HeadStart {
       else if (!signal.aborted) throw error;
     } finally {
       const now = performance.now();
-      this.#restsUntil = now + Math.max(REST.leastMs, REST.timesTheWork * (now - startedAt));
+      this.#restsUntil = now + Math.max(LEAST_REST_MS, now - startedAt);
     }
   }
 }

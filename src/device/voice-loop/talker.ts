@@ -7,9 +7,6 @@ import { untilAborted } from "./until-aborted.ts";
 /** A silence this long in the middle of a reply gets a hum, so that the child knows there is more. */
 const LONG_GAP_MS = 3000;
 
-/** With less than this still to play, a whole sentence would not be ready in time. */
-const RUNNING_DRY_MS = 500;
-
 export interface TalkerParts {
   readonly voice: Voice;
   readonly speaker: Speaker;
@@ -65,11 +62,11 @@ export class Talker {
 
   /** Resolves when the last sentence has been heard, or `signal` has stopped it. */
   async say(sentences: Sentences, signal: AbortSignal, { gate, onSound }: Delivery = {}): Promise<Speech> {
-    const { speaker, faultLine, onFault, onSentence } = this.#parts;
+    const { voice, speaker, faultLine, onFault, onSentence } = this.#parts;
     const queued: Queued[] = [];
     const queue = async (sentence: Approved): Promise<void> => {
       const entry: Queued = { sentence, pieces: [], isWhole: false };
-      for await (const samples of this.#soundOf(sentence)) {
+      for await (const samples of voice.stream(approvedText(sentence))) {
         if (gate && queued.length === 0) await untilAborted(gate.opened, signal);
         signal.throwIfAborted();
         const isStart = entry.pieces.length === 0;
@@ -101,12 +98,6 @@ export class Talker {
     const those = (isHeard: boolean): Approved[] =>
       queued.filter((_, index) => wasHeard[index] === isHeard).map(({ sentence }) => sentence);
     return { played: those(true), cut: those(false), firstSoundAt: queued[0]?.pieces[0]?.startsAt };
-  }
-
-  #soundOf(sentence: Approved): AsyncIterable<Float32Array> | Iterable<Promise<Float32Array>> {
-    const { voice, speaker } = this.#parts;
-    const text = approvedText(sentence);
-    return speaker.queuedMs < RUNNING_DRY_MS ? voice.synthesizeByClause(text) : [voice.synthesize(text)];
   }
 }
 

@@ -136,7 +136,7 @@ export class VoiceLoop {
     if (floor.isAwake || wake === "phrase") {
       for (const [scored, voice] of await ears.score()) {
         floor.hear(scored, voice);
-        if (!process.env.NOHEAD) this.#headStart.follow(scored, voice);
+        this.#headStart.follow(scored, voice);
         if (floor.isDeafened && voice >= SURELY_VOICE) observer.onIgnored?.(scored.positionMs, "speaking");
       }
       return;

@@ -13,6 +13,8 @@ import { Prompt } from "./prompt.ts";
 
 /** A running batch cannot be aborted, and a prompt token costs 50 ms on a Pi 5. */
 const BATCH_TOKENS = 16;
+/** Reading ahead must give way at once when the child stops. The kernels work on four tokens at a time. */
+const AHEAD_BATCH_TOKENS = 4;
 /** Shares of the context. History's is fixed, so that a long question never pushes cached turns out and in. */
 const SHARES = { history: 0.6, heard: 0.15 };
 
@@ -81,7 +83,10 @@ export class LlamaEngine {
   async beginHistory(history: readonly Exchange[], heardSoFar: string): Promise<void> {
     const recent = await this.#startOver(history);
     const heard = this.#prompt.lastTokens(heardSoFar, this.#share("heard"));
-    this.#job = this.#evaluate(await this.#eraseAllBut(this.#prompt.forHistory(recent, heard)));
+    this.#job = this.#evaluate(
+      await this.#eraseAllBut(this.#prompt.forHistory(recent, heard)),
+      AHEAD_BATCH_TOKENS,
+    );
   }
 
   async beginDraft(request: DraftRequest): Promise<void> {
@@ -125,9 +130,9 @@ export class LlamaEngine {
     return wanted.slice(kept);
   }
 
-  async *#evaluate(tokens: Token[]): AsyncGenerator<Step, void> {
-    for (let from = 0; from < tokens.length; from += BATCH_TOKENS) {
-      const batch = tokens.slice(from, from + BATCH_TOKENS);
+  async *#evaluate(tokens: Token[], batchTokens: number): AsyncGenerator<Step, void> {
+    for (let from = 0; from < tokens.length; from += batchTokens) {
+      const batch = tokens.slice(from, from + batchTokens);
       await this.#sequence.evaluateWithoutGeneratingNewTokens(batch);
       this.#tokensEvaluated += batch.length;
       yield { text: "" };
@@ -137,7 +142,7 @@ export class LlamaEngine {
   async *#draft(missing: Token[], request: DraftRequest): AsyncGenerator<Step, void> {
     const sequence = this.#sequence;
     const lastBatch = missing.slice(-BATCH_TOKENS);
-    yield* this.#evaluate(missing.slice(0, -BATCH_TOKENS));
+    yield* this.#evaluate(missing.slice(0, -BATCH_TOKENS), BATCH_TOKENS);
     this.#tokensEvaluated += lastBatch.length;
     const reply: Token[] = [];
     let sent = "";

@@ -75,14 +75,6 @@ export class Speaker {
     return this.#queued.length > 0 ? 0 : Math.max(0, performance.now() - this.#soundedUntil);
   }
 
-  /** How much is queued and not yet written. */
-  get queuedMs(): number {
-    return (
-      this.#queued.reduce((sum, { samples, written }) => sum + samples.length - written, 0) /
-      this.#samplesPerMs
-    );
-  }
-
   /** Queues `samples` to follow what is already queued, with no gap. `onStart` is called as it is about to be heard. */
   play(samples: Float32Array, onStart?: () => void): Playback {
     const track = new Track(samples, this.#samplesPerMs, onStart);

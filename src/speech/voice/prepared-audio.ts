@@ -40,9 +40,9 @@ export async function withPreparedAudio(voice: Voice, options: PreparedAudioOpti
       const recording = recordings.get(spokenForm(sentence));
       return recording ? fromPcm(recording) : voice.synthesize(sentence);
     },
-    async *synthesizeByClause(sentence) {
+    async *stream(sentence) {
       const recording = recordings.get(spokenForm(sentence));
-      yield* recording ? [fromPcm(recording)] : voice.synthesizeByClause(sentence);
+      yield* recording ? [fromPcm(recording)] : voice.stream(sentence);
     },
   };
 }

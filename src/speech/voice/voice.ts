@@ -1,7 +1,9 @@
+import { Readable } from "node:stream";
 import { packagePath, sha256Of } from "../../common/index.ts";
-import type { Engine, LocalFile, Supervisor } from "../../models/index.ts";
+import type { Engine, LocalFile, Scheduler, Supervisor } from "../../models/index.ts";
+import { joinSamples, peakOf, VOICE_PEAK } from "../audio/samples.ts";
 import { spokenForm } from "../text/spoken-form.ts";
-import { splitClauses } from "./clauses.ts";
+import { planPieces, willKeepUp } from "./pieces.ts";
 import { readPiperConfig } from "./piper-config.ts";
 import type { PiperEngine, PiperEngineConfig } from "./piper-process.ts";
 
@@ -11,8 +13,8 @@ export interface Voice {
   readonly id: string;
   /** One sentence as written, digits and all, with a short pause after it. */
   synthesize(sentence: string): Promise<Float32Array>;
-  /** The same in pieces, of which the first comes sooner. The tune is a little less smooth. */
-  synthesizeByClause(sentence: string): AsyncIterable<Float32Array>;
+  /** The same in pieces, of which the first comes sooner. Each comes in time to follow the last with no gap. */
+  stream(sentence: string): AsyncIterable<Float32Array>;
 }
 
 /** How long each sound lasts, beside the voice's own habit. */
@@ -25,7 +27,12 @@ export interface Manner {
   readonly isSteady?: boolean;
 }
 
-const PAUSE_AFTER_MS = { sentence: 200, clause: 40 };
+const PAUSE_AFTER_SECONDS = 0.2;
+/** A sound quieter than this is not a voice, and is not amplified into a hiss. */
+const FAINTEST_PEAK = 0.05;
+/** A streamed sentence is heard before its peak is known, so it gets the gain that this one needs. */
+const SOUND_CHECK = "Hello, what shall we talk about today?";
+
 const LOAD_DEADLINE_MS = 120_000;
 /** Twice the time that it takes to say, since a high-quality voice on one core is no faster than speech. */
 const deadlineFor = (text: string): number => 6000 + 140 * text.length;
@@ -49,16 +56,71 @@ export async function startPiper(
     config,
     loadDeadlineMs: LOAD_DEADLINE_MS,
   });
-  const say = (text: string, pauseMs: number): Promise<Float32Array> =>
-    scheduler.run("voice", () => engine.call("synthesize", [text, pauseMs], deadlineFor(text)));
+  const sampleRate = piper.audio.sample_rate;
+  const pause = new Float32Array(Math.round(PAUSE_AFTER_SECONDS * sampleRate));
+  // It also takes the slow first run out of the child's first turn. The model may hold the cores for a while, to load.
+  const usualGain = gainFor(await whole(engine, SOUND_CHECK));
   return {
-    sampleRate: piper.audio.sample_rate,
+    sampleRate,
     id: sha256Of(`${files.weights.sha256} ${files.config.sha256} ${STRETCH[pace]} ${isSteady}`),
-    synthesize: (sentence) => say(spokenForm(sentence), PAUSE_AFTER_MS.sentence),
-    async *synthesizeByClause(sentence) {
-      const clauses = splitClauses(spokenForm(sentence));
-      for (const [index, clause] of clauses.entries())
-        yield say(clause, index + 1 < clauses.length ? PAUSE_AFTER_MS.clause : PAUSE_AFTER_MS.sentence);
+    async synthesize(sentence) {
+      const samples = await scheduler.run("voice", () => whole(engine, spokenForm(sentence)));
+      return joinSamples([amplified(samples, gainFor(samples)), pause]);
+    },
+    async *stream(sentence) {
+      for await (const samples of holdingCores(scheduler, inPieces(engine, spokenForm(sentence), sampleRate)))
+        yield amplified(samples, usualGain);
+      yield pause;
     },
   };
+}
+
+async function whole(engine: Engine<PiperEngine>, text: string): Promise<Float32Array> {
+  const score = await engine.call("compose", [text], deadlineFor(text));
+  if (score.frames === 0) return new Float32Array();
+  return engine.call("render", [score, { from: 0, to: score.frames }], deadlineFor(text));
+}
+
+async function* inPieces(
+  engine: Engine<PiperEngine>,
+  text: string,
+  sampleRate: number,
+): AsyncGenerator<Float32Array> {
+  const score = await engine.call("compose", [text], deadlineFor(text));
+  const pieces = planPieces(score.frames);
+  const made: Float32Array[] = [];
+  let isPlaying = false;
+  for (const [index, piece] of pieces.entries()) {
+    const startedAt = performance.now();
+    const samples = await engine.call("render", [score, piece], deadlineFor(text));
+    const slowness = (performance.now() - startedAt) / ((1000 * samples.length) / sampleRate);
+    made.push(samples);
+    isPlaying ||= willKeepUp(piece, pieces.slice(index + 1), slowness);
+    if (isPlaying) yield joinSamples(made.splice(0));
+  }
+}
+
+/** Makes all of `pieces` at one go, however slowly they are taken, so that no other engine gets in between two. */
+function holdingCores(
+  scheduler: Scheduler,
+  pieces: AsyncIterable<Float32Array>,
+): AsyncIterable<Float32Array> {
+  const ready = new Readable({ objectMode: true, read() {} });
+  const makeAll = async (): Promise<void> => {
+    for await (const piece of pieces) {
+      if (ready.destroyed) return;
+      ready.push(piece);
+    }
+    ready.push(null);
+  };
+  scheduler.run("voice", makeAll).catch((error) => ready.destroy(error));
+  return ready;
+}
+
+function gainFor(samples: Float32Array): number {
+  return VOICE_PEAK / Math.max(FAINTEST_PEAK, peakOf(samples));
+}
+
+function amplified(samples: Float32Array, gain: number): Float32Array {
+  return samples.map((sample) => sample * gain);
 }
