@@ -21,6 +21,7 @@ export { LOUDEST_VOLUME, volumeControl } from "./audio/volume.ts";
 export { readWav, writeWav } from "./audio/wav.ts";
 export { CLIP_MARGIN_MS } from "./hearing/clips.ts";
 export { EARLY_MS, type Heard, type ScoredFrame, wordsIn, wordsInRecording } from "./hearing/hearing.ts";
+export { mayBeWhispered } from "./hearing/soft-ending.ts";
 export { startMoonshine, type Transcriber } from "./hearing/transcriber.ts";
 export {
   MAYBE_VOICE,

@@ -88,13 +88,14 @@ it("compares only the model's turns, and never puts the floor under the end-of-t
     teddy: { ...timed(200, write), route: "chat", gapsMs },
     baseline: timed(850, write),
   });
-  const script = { turn: 1, teddy: { ...timed(200, 0), route: "hazard", firstAudioMs: 910, gapsMs: [9000] } };
+  const script = { ...timed(200, 0), route: "hazard", firstAudioMs: 910, gapsMs: [9000] };
   const waits = summarize({
-    trials: [chat(1, 600, [300]), chat(2, 700, [1200]), chat(3, 2000, []), script],
+    trials: [chat(1, 600, [300]), chat(2, 700, [1200]), chat(3, 2000, []), { turn: 4, teddy: script }],
+    scripted: [script],
     long: [],
   });
   expect(waits).toMatchObject({
-    ...{ questions: 3, medianMs: 900, p95Ms: 2200, baselineMedianMs: 1550, floorMs: 800 },
+    ...{ questions: 3, leftOut: 1, medianMs: 900, p95Ms: 2200, baselineMedianMs: 1550, floorMs: 800 },
     scripts: { count: 1, medianMs: 110 },
     gaps: { count: 2, shareUnderASecond: 0.5 },
   });

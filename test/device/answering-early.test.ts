@@ -1,6 +1,8 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { NO_RULES, PAUSE_MS } from "../../src/device/index.ts";
 import { EngineFault } from "../../src/models/index.ts";
+import { FRAME_MS } from "../../src/speech/index.ts";
+import { spelledIn } from "../support/fakes.ts";
 import { startToy } from "../support/spelling-room.ts";
 
 const RAMBLE = "We went to the farm and there was a very big brown cow by the gate";
@@ -103,4 +105,52 @@ it("does not remember a sentence of which only the first piece was heard", async
   await toy.hears("I built a tower!");
   expect(toy.played()).toMatch(/^Towers are tall, .*grown-up now\.$/);
   expect(toy.conversation.history).toEqual([]);
+});
+
+it("speaks only the first half of a web address that it took for a sentence's end", async () => {
+  const toy = awake([]);
+  toy.model.draft = async function* () {
+    yield* ["Look at otters", ".", "org", " for more."];
+  };
+  await toy.hears("Where can I see otters?");
+  expect(toy.played()).toBe("Look at otters.");
+});
+
+it("hears a last word that is too soft for the detector", async () => {
+  const toy = awake(["Moo."]);
+  await toy.hears("What do cows say\0\0\0\0\0\0___");
+  expect(toy.turns).toMatchObject([{ heard: "What do cows say___", firstAudioMs: expect.closeTo(900, -2) }]);
+});
+
+it("transcribes doubtful words again, with the whole margin after them", async () => {
+  const toy = awake(["Moo."]);
+  toy.transcriber.transcribe.mockResolvedValueOnce({
+    text: "What do cars say?",
+    chanceOfNoWords: 0,
+    confidence: -0.4,
+  });
+  await toy.hears("What do cows say?");
+  expect(toy.model.requests.map(({ heard }) => heard)).toEqual(["What do cows say?"]);
+});
+
+it("transcribes a long turn once on a slow board, so that a script is not kept waiting", async () => {
+  const toy = awake([]);
+  const transcribe = toy.transcriber.transcribe.getMockImplementation();
+  toy.transcriber.transcribe.mockImplementation(async (samples) => {
+    await new Promise((resolve) => setTimeout(resolve, 0.3 * FRAME_MS * samples.length));
+    return { ...(await transcribe(samples)), confidence: -0.4 };
+  });
+  await toy.hears(`${RAMBLE} and I swallowed a battery.`, 9000);
+  const clips = toy.transcriber.transcribe.mock.calls.map(([samples]) => spelledIn({ samples }));
+  expect([toy.turns[0].route, clips.filter((clip) => clip.includes("cow")).length]).toEqual(["emergency", 1]);
+});
+
+it("transcribes a turn that is handed over only once", async () => {
+  const toy = startToy(["Moo."]);
+  toy.loop.press();
+  await toy.hears("", 800);
+  await toy.hears("Cows~ say what?", 0);
+  toy.loop.release();
+  await toy.hears("");
+  expect([toy.transcriber.transcribe.mock.calls.length, toy.turns.length]).toEqual([1, 1]);
 });

@@ -201,6 +201,7 @@ describe("after any events", () => {
     ...TAP,
     ...Object.keys(WORDS),
     "called",
+    "whispered",
     "nothing-heard",
     "reply-started",
     "reply-ended",

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { expect, it, onTestFinished } from "vitest";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Conversation, personaFor } from "../../src/device/index.ts";
 import { LlamaModel, Supervisor } from "../../src/models/index.ts";
 import { realEngines } from "../support/engines.ts";
@@ -145,4 +146,16 @@ it("reads the start of a turn ahead, rereads only what was misheard, and erases 
   expect(wrong.text).toMatch(/moo|cow/i);
   await model.keepOnly([]);
   expect((await model.inspectCache()).text).not.toContain("farm");
+});
+
+it("gives up the cores when it hangs while reading ahead, and does not take them again", async () => {
+  const { model, supervisor } = await startModel();
+  process.kill([...supervisor.pids().values()][0], "SIGSTOP");
+  const run = vi.spyOn(supervisor.scheduler, "run");
+  for (const words of ["I think", "I think my"]) {
+    model.keepOnly([], words).catch(() => {});
+    await delay(50);
+    await supervisor.scheduler.run("transcriber", async () => {});
+  }
+  expect(run.mock.calls.map(([engine]) => engine)).toEqual(["language", "transcriber", "transcriber"]);
 });

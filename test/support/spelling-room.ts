@@ -5,9 +5,10 @@ import { ScriptedModel, SpellingVoice, spelledIn } from "./fakes.ts";
 import { safetyWith } from "./safety.ts";
 
 export const safety = safetyWith();
+const WHISPER = "_".charCodeAt(0) / 128;
 const PREPARED = new Set(safety.book.sentences.map(({ text }) => text));
 
-/** A toy on fake timers, in a room where speech is spelt, one letter to a frame. A "~" in it is a mumble. */
+/** A toy on fake timers, in a room where speech is spelt, one letter to a frame. A "~" is a mumble, and a "_" is too soft to detect. */
 export function startToy(
   drafts,
   { wake = "button", rules = NO_RULES, secrets = [], cancelsEcho = false, charactersASecond = 100 } = {},
@@ -25,7 +26,9 @@ export function startToy(
       }
     },
   };
-  const detector = { score: vi.fn(async (frames) => frames.map(([sample]) => Math.ceil(sample))) };
+  const detector = {
+    score: vi.fn(async (frames) => frames.map(([sample]) => (sample === WHISPER ? 0 : Math.ceil(sample)))),
+  };
   const transcriber = {
     transcribe: vi.fn(async (samples) => {
       const text = spelledIn({ samples });

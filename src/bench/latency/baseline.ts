@@ -3,6 +3,8 @@ import { type Faculties, PAUSE_MS } from "../../device/index.ts";
 import { CUT_SHORT, type Exchange } from "../../models/index.ts";
 import {
   FRAME_MS,
+  HEARING_RATE,
+  joinSamples,
   MAYBE_VOICE,
   type ScoredFrame,
   SentenceSplitter,
@@ -31,10 +33,8 @@ export async function askBaseline(
   try {
     await model.keepOnly(history);
     stopwatch.reset();
-    const [endedAt, frames] = await Promise.all([
-      delay(BREATH_MS).then(() => room.say(question.samples)),
-      listenToOneTurn(room, faculties),
-    ]);
+    const samples = joinSamples([new Float32Array((BREATH_MS / 1000) * HEARING_RATE), question.samples]);
+    const [endedAt, frames] = await Promise.all([room.say(samples), listenToOneTurn(room, faculties)]);
     const sentence = await firstSentence(faculties, history, (await wordsIn(frames, transcriber)).text);
     const { finished } = speaker.play(await voice.synthesize(sentence), () => room.expectSentence());
     let isOver = false;
@@ -51,12 +51,12 @@ export async function askBaseline(
 
 async function listenToOneTurn(room: BenchRoom, { detector }: Faculties): Promise<ScoredFrame[]> {
   const frames: ScoredFrame[] = [];
-  let quietMs = Number.NEGATIVE_INFINITY;
+  let quietMs = 0;
   for await (const { samples } of room.frames(new AbortController().signal)) {
     const [voice = 0] = await detector.score([samples]);
     frames.push({ samples, voice });
     quietMs = voice >= MAYBE_VOICE ? 0 : quietMs + FRAME_MS;
-    if (quietMs >= PAUSE_MS.finished) break;
+    if (quietMs >= PAUSE_MS.finished && !room.isSpokenTo) break;
   }
   return frames;
 }

@@ -47,6 +47,9 @@ export function formatResults(results: Results): string[] {
   return [
     `${results.model} on ${results.machine}`,
     `From the end of the child's speech to the first sound, over ${results.questions} questions:`,
+    ...(results.leftOut > 0
+      ? [`(${results.leftOut} more got a script or were not caught, and are left out.)`]
+      : []),
     "",
     ...alignColumns([
       ["", "TEDDY", "BASELINE"],

@@ -54,6 +54,10 @@ export class BenchRoom implements Microphone {
     });
   }
 
+  get isSpokenTo(): boolean {
+    return this.#unspoken.length > 0;
+  }
+
   /** The next sound starts a sentence. A chime or a hum before the first is not the reply. */
   expectSentence(): void {
     this.#isSentenceDue = true;

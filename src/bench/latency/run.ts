@@ -14,6 +14,7 @@ export interface Trial {
 
 export interface Trials {
   readonly trials: readonly Trial[];
+  readonly scripted: readonly TeddyTurn[];
   /** Empty unless the long conversation was asked for. */
   readonly long: readonly TeddyTurn[];
 }
@@ -50,7 +51,7 @@ export async function runTrials(
       onProgress(++done, total);
     }
   }
-  for (const question of questions.scripted)
-    trials.push(...(await converse([question])).map((teddy) => ({ turn: 1, teddy })));
-  return { trials, long: isLong ? await converse(longConversation(questions)) : [] };
+  const scripted: TeddyTurn[] = [];
+  for (const question of questions.scripted) scripted.push(...(await converse([question])));
+  return { trials, scripted, long: isLong ? await converse(longConversation(questions)) : [] };
 }

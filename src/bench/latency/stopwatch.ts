@@ -5,6 +5,9 @@ import type { DraftRequest } from "../../models/index.ts";
 export const STAGES = ["pause", "transcribe", "route", "read", "write", "check", "voice", "speaker"] as const;
 export type Stages = Readonly<Record<(typeof STAGES)[number], number>>;
 
+/** The detector takes this long to notice that a voice has stopped, so a transcription begun sooner is not of the whole turn. */
+const LOOK_LAG_MS = 100;
+
 type Mark = "hearing" | "heard" | "asked" | "token" | "voicing" | "voiced";
 
 /** Times engines from outside, so that the toy is measured as it is, and a baseline in the same way. */
@@ -45,10 +48,11 @@ export class Stopwatch {
     [this.#marks, this.#request] = [[], undefined];
   }
 
-  /** The stages of the try that was heard. They add up to the whole wait, and one that was skipped takes no time. */
+  /** They add up to the whole wait. One that was skipped takes no time, and a second transcription counts with the first. */
   stagesBetween(speechEndedAt: number, firstSoundAt: number): Stages {
     const before = this.#marks.filter(({ at }) => at < firstSoundAt);
     const lastTry = before.slice(before.findLastIndex(({ mark }) => mark === "hearing"));
+    const firstTry = before.find(({ mark, at }) => mark === "hearing" && at >= speechEndedAt + LOOK_LAG_MS);
     const first = (name: Mark): number => lastTry.find(({ mark }) => mark === name)?.at ?? 0;
     const last = (name: Mark, until: number): number =>
       lastTry.findLast(({ mark, at }) => mark === name && at <= until)?.at ?? 0;
@@ -60,7 +64,7 @@ export class Stopwatch {
       return ms;
     };
     return {
-      pause: upTo(first("hearing")),
+      pause: upTo(firstTry?.at ?? first("hearing")),
       transcribe: upTo(last("heard", voicing)),
       route: upTo(first("asked") || voicing),
       read: upTo(first("token")),

@@ -11,6 +11,8 @@ export type StageShares = Readonly<Record<keyof Stages, { readonly ms: number; r
 export interface Waits {
   /** Those that the model answered. The figures down to `floorMs` are of these alone. */
   readonly questions: number;
+  /** Those meant for the model that got a script or a prepared line. */
+  readonly leftOut: number;
   readonly medianMs: number;
   readonly p95Ms: number;
   readonly firstTurnMedianMs: number;
@@ -40,16 +42,17 @@ const p95 = (values: readonly number[]): number => Math.round(quantileOf(values,
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 const waitsOf = (turns: readonly Timed[]): number[] => turns.map(({ firstSoundMs }) => firstSoundMs);
 
-export function summarize({ trials, long }: Trials): Waits {
+export function summarize({ trials, scripted, long }: Trials): Waits {
   const answered = trials.filter(({ baseline }) => baseline);
   const teddyIn = (some: readonly Trial[]): TeddyTurn[] => some.map(({ teddy }) => teddy);
   const [teddy, baseline] = [teddyIn(answered), answered.flatMap((trial) => trial.baseline ?? [])];
-  const scripts = teddyIn(trials)
+  const scripts = scripted
     .filter(({ route }) => route !== "chat")
     .map(({ firstAudioMs }) => firstAudioMs - PAUSE_MS.finished);
   const gaps = teddy.flatMap(({ gapsMs }) => gapsMs);
   return {
     questions: answered.length,
+    leftOut: trials.length - answered.length,
     medianMs: median(waitsOf(teddy)),
     p95Ms: p95(waitsOf(teddy)),
     firstTurnMedianMs: median(waitsOf(teddyIn(answered.filter(({ turn }) => turn === 1)))),

@@ -10,6 +10,8 @@ import type { Stages, Stopwatch } from "./stopwatch.ts";
 /** A quick child starts the next question this long after the reply. */
 export const BREATH_MS = 600;
 
+const UNHEARD = "Teddy could not make out the benchmark's questions. Choose an English voice.";
+
 /** One question, timed from the end of its speech. */
 export interface Timed {
   readonly firstSoundMs: number;
@@ -18,7 +20,7 @@ export interface Timed {
 
 export interface TeddyTurn extends Timed, TurnReport {
   readonly question: Question;
-  /** What the model remembered. Undefined if it was not asked. */
+  /** What the model remembered. Undefined if the reply was not the model's. */
   readonly history: readonly Exchange[] | undefined;
   readonly gapsMs: readonly number[];
 }
@@ -29,8 +31,8 @@ export async function* askTeddy(
   stopwatch: Stopwatch,
 ): AsyncGenerator<TeddyTurn> {
   const [room, end] = [new BenchRoom(), new AbortController()];
-  let listener: { resolve(report: TurnReport): void; reject(error: Error): void } | undefined;
-  const unheard = new UserError("Teddy did not hear a question of the benchmark. Choose an English voice.");
+  let onTurn: (report: TurnReport) => void = () => {};
+  const fail = (error: unknown): void => end.abort(error);
   const { loop, speaker } = buildToy(stopwatch.faculties, {
     microphone: room,
     wake: "button",
@@ -40,25 +42,34 @@ export async function* askTeddy(
     openSink: (sampleRate) => room.openSink(sampleRate),
     onSentence: () => room.expectSentence(),
     observer: {
-      onTurn: (report) => listener?.resolve(report),
-      onFault: (fault) => listener?.reject(fault),
-      onStatus: ({ activity }) => activity === "asleep" && listener?.reject(unheard),
+      onTurn: (report) => onTurn(report),
+      onFault: fail,
+      onStatus: ({ activity }) => activity === "asleep" && fail(new UserError(UNHEARD)),
     },
   });
   await stopwatch.faculties.model.keepOnly([]);
-  const running = loop.run(end.signal).catch((error) => listener?.reject(error));
+  loop.tap();
+  const running = loop.run(end.signal).catch(fail);
+  // Every state of the loop times out, so a question that gets no answer ends in sleep, and so in this.
+  const failure = running.then(() => Promise.reject<never>(end.signal.reason));
+  failure.catch(() => {});
   try {
-    loop.tap();
     for (const question of questions) {
       await delay(BREATH_MS);
       stopwatch.reset();
-      const answered = new Promise<TurnReport>((resolve, reject) => {
-        listener = { resolve, reject };
+      const answered = new Promise<TurnReport>((resolve) => {
+        onTurn = resolve;
       });
-      const [endedAt, report] = await Promise.all([room.say(question.samples), answered]);
+      const [endedAt, report] = await Promise.race([
+        Promise.all([room.say(question.samples), answered]),
+        failure,
+      ]);
       const { firstSoundAt = Number.NaN, gapsMs } = room.reply;
       const stages = stopwatch.stagesBetween(endedAt, firstSoundAt);
-      const history = stopwatch.request?.history;
+      // A draft for half of the question may have been thrown away.
+      const { request } = stopwatch;
+      const history =
+        report.route === "chat" && request?.heard.startsWith(report.heard) ? request.history : undefined;
       yield { ...report, question, history, gapsMs, stages, firstSoundMs: firstSoundAt - endedAt };
     }
   } finally {

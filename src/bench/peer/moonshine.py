@@ -23,6 +23,7 @@ class Moonshine(SegmentedSTTService):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = kit.threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.disable_quant_qdq", "1")
         self._encoder = onnxruntime.InferenceSession(kit.files.encoder, options)
         self._decoder = onnxruntime.InferenceSession(kit.files.decoder, options)
         self._tokenizer = Tokenizer.from_file(str(kit.files.tokenizer))

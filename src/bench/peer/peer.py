@@ -5,9 +5,11 @@ import asyncio
 import json
 import math
 import sys
+import warnings
 from pathlib import Path
 from typing import Any, cast
 
+import aiohttp
 import soundfile
 from loguru import logger
 from pipecat.audio.vad.silero import SileroVADAnalyzer
@@ -56,7 +58,7 @@ class Peer:
         self._context.set_messages(cast(Any, self._kit.messages(question.history)))
         await asyncio.sleep(BREATH_SECONDS)
         samples, _ = soundfile.read(self._folder / question.file, dtype="int16")
-        ended_at = await self._microphone.say(samples.tobytes())
+        ended_at = await asyncio.wait_for(self._microphone.say(samples.tobytes()), PATIENCE_SECONDS)
         heard_at = await asyncio.wait_for(self._ear.next_sound(), PATIENCE_SECONDS)
         await self.worker.queue_frame(InterruptionFrame())
         await asyncio.sleep(BREATH_SECONDS)
@@ -98,6 +100,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--server", type=Path, required=True, help="the llama-server program")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", DeprecationWarning)
     logger.remove()
     logger.add(sys.stderr, level="ERROR")
     try:
@@ -105,7 +108,7 @@ def main() -> int:
         waits, speed = asyncio.run(measure(kit, options.folder, options.server))
     except ValidationError:
         parser.exit(2, f"{options.folder} does not hold what `teddy bench --save` writes.\n")
-    except OSError as error:
+    except (OSError, aiohttp.ClientError) as error:
         parser.exit(2, f"Cannot time the peer: {str(error) or 'it gave no answer'}.\n")
     median, relative_speed = quantile(waits, 0.5), speed / kit.teddy.tokens_per_second.write
     is_fair = abs(relative_speed - 1) <= SPEED_TOLERANCE

@@ -1,5 +1,5 @@
 import { availableParallelism, cpus, machine } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import {
   type Conditions,
   describeTrial,
@@ -69,7 +69,8 @@ async function measure(
 }
 
 async function conditionsOf(setup: Setup): Promise<Conditions> {
-  const pathOf = async (job: Job, role: string): Promise<string> => (await setup.file(job, role)).path;
+  const pathOf = async (job: Job, role: string): Promise<string> =>
+    resolve((await setup.file(job, role)).path);
   return {
     files: {
       language: await pathOf("language", "weights"),

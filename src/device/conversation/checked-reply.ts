@@ -95,8 +95,9 @@ export function forModel(heard: string, kind: ReplyKind): string {
 async function* withPromptEnd(draft: Draft): Draft {
   let text = "";
   for await (const chunk of draft) {
+    // The stop was inside a web address after all, and its other half must not be heard.
+    if (chunk === CUT_SHORT || (endsSurely(text) && /^[\p{L}\p{N}]/u.test(chunk))) return yield CUT_SHORT;
     yield chunk;
-    if (chunk === CUT_SHORT) return;
     text += chunk;
     if (endsSurely(text)) yield " ";
   }

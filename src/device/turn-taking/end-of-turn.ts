@@ -45,8 +45,9 @@ export function whileHearing(state: TurnState, utterance: Utterance, at: number)
     { type: "answer", ...utterance, from: soundFrom, to },
   ];
   if (hasPaused(state, utterance, to)) return think({});
-  // Asleep, it would be at work on every breath of a television.
-  if (isAwake(state) && triedAt < voiceEndedAt && to >= voiceEndedAt + PAUSE_MS.early)
+  // Asleep, it would be at work on every breath of a television. A turn that is handed over is about to end anyway.
+  const isWorthIt = isAwake(state) && !hasPaused(state, utterance, voiceEndedAt + PAUSE_MS.handedOver);
+  if (isWorthIt && triedAt < voiceEndedAt && to >= voiceEndedAt + PAUSE_MS.early)
     return think({ isEarly: true, utterance: { ...utterance, triedAt: to } });
   if (to - checkedAt < CHECK.everyMs || voiceEndedAt < to)
     return [{ ...state, phase: { name: "hearing", utterance } }];

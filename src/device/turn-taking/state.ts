@@ -14,6 +14,8 @@ export type Happening =
   | { readonly type: "frame"; readonly voice: number }
   | { readonly type: "understood"; readonly words: Words }
   | { readonly type: "pressed" | "released" | "called" | "nothing-heard" }
+  /** A sound just after the voice, too soft for the detector. */
+  | { readonly type: "whispered" }
   | { readonly type: "reply-started" | "dismissed" }
   | { readonly type: "reply-ended"; readonly isPuzzling?: boolean };
 

@@ -49,6 +49,10 @@ export function advance(state: TurnState, event: Event): Transition {
       return phase.name === "thinking" ? onUnderstood(state, phase, event.words, at) : [state];
     case "nothing-heard":
       return afterNothing(state, at);
+    case "whispered":
+      return phase.name === "thinking" && phase.isEarly
+        ? [afterNothing(state, at)[0], { type: "cancel" }]
+        : [state];
     case "reply-started": {
       const isInterruptible = phase.name === "thinking" && phase.words?.need === "none";
       return [{ ...state, phase: { name: "speaking", since: at, isInterruptible } }];

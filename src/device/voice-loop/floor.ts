@@ -1,8 +1,16 @@
-import { FRAME_MS, type Frame, type ScoredFrame } from "../../speech/index.ts";
+import {
+  CLIP_MARGIN_MS,
+  FRAME_MS,
+  type Frame,
+  mayBeWhispered,
+  type ScoredFrame,
+} from "../../speech/index.ts";
 import { canBeInterrupted } from "../turn-taking/interruption.ts";
 import { type Effect, type Happening, isAwake, neededFrom, type TurnState } from "../turn-taking/state.ts";
 import { advance, isFloorFree } from "../turn-taking/turn-taking.ts";
 import { Tape } from "./tape.ts";
+
+const RECENT_MS = 5000;
 
 export type Activity = "asleep" | "listening" | "thinking" | "speaking";
 
@@ -11,6 +19,7 @@ export class Floor {
   readonly #tape = new Tape();
   readonly #onEffects: (effects: readonly Effect[]) => void;
   #state: TurnState;
+  #heardUntil = 0;
   #awaited: { readonly positionMs: number; readonly resolve: () => void } | undefined;
 
   constructor(state: TurnState, onEffects: (effects: readonly Effect[]) => void) {
@@ -59,8 +68,13 @@ export class Floor {
     return this.#tape.between(from, to);
   }
 
+  hasReached(positionMs: number): boolean {
+    return this.#heardUntil >= positionMs;
+  }
+
   /** Resolves once the sound up to `positionMs` is on the tape. Only the latest call does. */
   reaches(positionMs: number): Promise<void> {
+    if (this.hasReached(positionMs)) return Promise.resolve();
     return new Promise((resolve) => {
       this.#awaited = { positionMs, resolve };
     });
@@ -77,8 +91,10 @@ export class Floor {
 
   hear(frame: Frame, voice: number): void {
     this.#tape.record(frame, voice);
+    this.#heardUntil = frame.positionMs + FRAME_MS;
+    if (this.#isMissedByEarlyAnswer(frame)) this.tell({ type: "whispered" }, frame.positionMs);
     this.tell({ type: "frame", voice }, frame.positionMs);
-    if (this.#awaited && frame.positionMs + FRAME_MS >= this.#awaited.positionMs) this.#awaited.resolve();
+    if (this.#awaited && this.hasReached(this.#awaited.positionMs)) this.#awaited.resolve();
   }
 
   tell(happening: Happening, at: number = this.#tape.now): void {
@@ -86,5 +102,14 @@ export class Floor {
     this.#state = state;
     this.#onEffects(effects);
     if (happening.type === "frame") this.#tape.eraseBefore(neededFrom(this.#state, at));
+  }
+
+  #isMissedByEarlyAnswer(frame: Frame): boolean {
+    const { phase } = this.#state;
+    if (phase.name !== "thinking" || !phase.isEarly) return false;
+    const { from, voiceEndedAt } = phase.utterance;
+    // The end of a long turn says enough of how loudly the child speaks.
+    const speech = this.soundBetween(Math.max(from, voiceEndedAt - RECENT_MS), phase.since + FRAME_MS);
+    return frame.positionMs < voiceEndedAt + CLIP_MARGIN_MS && mayBeWhispered(frame, speech);
   }
 }

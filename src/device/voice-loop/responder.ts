@@ -56,6 +56,11 @@ export class Responder {
     return this.#conversation.isPuzzling;
   }
 
+  /** A resting toy will not ask the model, and a hot one must not work it. */
+  get isResting(): boolean {
+    return this.#rules.rest() !== undefined;
+  }
+
   lines(...names: readonly PreparedLine[]): Saying {
     const lines = names.map((name) => ({ name, sentences: this.#safety.line(name, this.#linesSaid++) }));
     return {
@@ -91,8 +96,7 @@ export class Responder {
   /** The last word is the least sure, and is left out. A wrong one before it costs only the time to read it again. */
   anticipate(heardSoFar: string): void {
     const settled = heardSoFar.split(" ").slice(0, -1).join(" ");
-    // A resting toy will not ask the model, and a hot one must not work it.
-    this.#conversation.anticipate(this.#rules.rest() ? "" : settled);
+    this.#conversation.anticipate(settled && !this.isResting ? settled : "");
   }
 
   forget(): void {

@@ -6,7 +6,6 @@ import {
   type Heard,
   isOnlyTheName,
   type ScoredFrame,
-  type Transcriber,
   wordsIn,
 } from "../../speech/index.ts";
 import type { Utterance } from "../turn-taking/state.ts";
@@ -15,10 +14,14 @@ import type { Activity, Floor } from "./floor.ts";
 import { Gate } from "./gate.ts";
 import type { Responder, Saying } from "./responder.ts";
 import type { Talker } from "./talker.ts";
+import type { TimedTranscriber } from "./timed-transcriber.ts";
 import { untilAborted } from "./until-aborted.ts";
 
 /** How often a script that the button has stopped is taken up again. A frightened child may press and press. */
 const RESUMPTIONS = { emergency: 3, "grown-up": 1, none: 0 };
+
+/** If it must be done again, it still ends no later than one transcription begun at the full pause. */
+const LONGEST_EARLY_TRY_MS = 600;
 
 export interface TurnReport {
   readonly heard: string;
@@ -37,7 +40,7 @@ export interface TurnObserver {
 }
 
 export interface TurnParts {
-  readonly transcriber: Transcriber;
+  readonly transcriber: TimedTranscriber;
   readonly responder: Responder;
   readonly talker: Talker;
   readonly observer: TurnObserver;
@@ -73,14 +76,8 @@ export class Turns {
     const [gate, { isEarly }] = [new Gate(), this.#floor];
     this.#gate = gate;
     this.#start(async (signal) => {
-      const heard = await this.#transcribe(frames, signal);
-      const isDoubtful = isEarly && heard !== undefined && !heard.isSure;
-      await this.#answer(
-        utterance,
-        isDoubtful ? await this.#hearOut(utterance, heard, signal) : heard,
-        gate,
-        signal,
-      );
+      const heard = isEarly ? this.#hearEarly(utterance, frames, signal) : this.#transcribe(frames, signal);
+      await this.#answer(utterance, await heard, gate, signal);
     });
   }
 
@@ -179,14 +176,19 @@ export class Turns {
     return untilAborted(heard, signal);
   }
 
-  /** Transcribes again with the whole margin after the voice, where a soft last word may be. */
-  async #hearOut(
+  /** Takes the words at once if they are sure. Otherwise it waits for the whole margin after the voice, which helps with them. */
+  async #hearEarly(
     { from, voiceEndedAt }: Utterance,
-    guess: Heard,
+    frames: readonly ScoredFrame[],
     signal: AbortSignal,
   ): Promise<Heard | undefined> {
+    const { transcriber, responder } = this.#parts;
     const to = voiceEndedAt + CLIP_MARGIN_MS;
-    this.#parts.responder.anticipate(guess.text);
+    if (transcriber.expectedMs(frames) <= LONGEST_EARLY_TRY_MS) {
+      const heard = await this.#transcribe(frames, signal);
+      if (!heard || heard.isSure) return heard;
+      if (!this.#floor.hasReached(to)) responder.anticipate(heard.text);
+    }
     await untilAborted(this.#floor.reaches(to), signal);
     return this.#transcribe(this.#floor.soundBetween(from, to), signal);
   }

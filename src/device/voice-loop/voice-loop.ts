@@ -3,6 +3,7 @@ import {
   type Frame,
   type Microphone,
   SURELY_VOICE,
+  type Transcriber,
   type VoiceDetector,
   type WakeWord,
 } from "../../speech/index.ts";
@@ -10,6 +11,7 @@ import { type Effect, initialState } from "../turn-taking/state.ts";
 import { Ears } from "./ears.ts";
 import { type Activity, Floor } from "./floor.ts";
 import { HeadStart } from "./head-start.ts";
+import { TimedTranscriber } from "./timed-transcriber.ts";
 import { type TurnObserver, type TurnParts, Turns } from "./turns.ts";
 
 /** After the button has stopped a script, the child has this long to speak before it goes on. */
@@ -30,7 +32,8 @@ export interface Observer extends TurnObserver {
   onStatus?(status: Status): void;
 }
 
-export interface VoiceLoopParts extends TurnParts {
+export interface VoiceLoopParts extends Omit<TurnParts, "transcriber"> {
+  readonly transcriber: Transcriber;
   readonly microphone: Microphone;
   readonly detector: VoiceDetector;
   /** What wakes Teddy besides the button, which always does. */
@@ -65,8 +68,9 @@ export class VoiceLoop {
       this.#report();
     });
     const onCrash = (error: unknown): void => this.#crash.abort(error);
-    this.#turns = new Turns(parts, this.#floor, onCrash);
-    this.#headStart = new HeadStart(parts, this.#floor, onCrash);
+    const turnParts = { ...parts, transcriber: new TimedTranscriber(parts.transcriber) };
+    this.#turns = new Turns(turnParts, this.#floor, onCrash);
+    this.#headStart = new HeadStart(turnParts, this.#floor, onCrash);
   }
 
   get status(): Status {
@@ -122,6 +126,7 @@ export class VoiceLoop {
         if (frame.positionMs >= recordingMs && this.#floor.isFree()) break;
       }
     } finally {
+      this.#headStart.stop();
       this.#turns.cancel();
       await this.#turns.idle;
     }

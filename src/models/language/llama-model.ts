@@ -19,6 +19,9 @@ const STEP_DEADLINE_MS = 12_000;
 /** A child is better told to try again than left to wait for gigabytes to load. */
 const RESTART_PATIENCE_MS = 5000;
 
+/** Reading ahead is done while a child speaks. If it hangs, their words must still be transcribed at once. */
+const AHEAD_LEASE_MS = 700;
+
 export interface LlamaOptions {
   readonly weights: LocalFile;
   readonly persona: Persona;
@@ -31,6 +34,7 @@ export class LlamaModel implements LanguageModel {
   readonly #engine: Engine<LlamaEngine>;
   readonly #scheduler: Scheduler;
   #currentJob = new AbortController();
+  #lastBatch: Promise<void> = Promise.resolve();
 
   static async start(supervisor: Supervisor, options: LlamaOptions): Promise<LlamaModel> {
     const { scheduler } = supervisor;
@@ -69,10 +73,10 @@ export class LlamaModel implements LanguageModel {
   async keepOnly(history: readonly Exchange[], heardSoFar = ""): Promise<void> {
     const wanted = this.#supersede();
     try {
-      await this.#withCores(wanted, () =>
-        this.#engine.call("beginHistory", [history, heardSoFar], STEP_DEADLINE_MS),
-      );
-      while (!(await this.#step(wanted)).end);
+      const begin = (): Promise<void> =>
+        this.#engine.call("beginHistory", [history, heardSoFar], STEP_DEADLINE_MS);
+      await this.#withCores(wanted, begin, AHEAD_LEASE_MS);
+      while (!(await this.#step(wanted, AHEAD_LEASE_MS)).end);
     } catch (error) {
       if (!wanted.aborted) throw error;
     }
@@ -88,15 +92,25 @@ export class LlamaModel implements LanguageModel {
     return this.#currentJob.signal;
   }
 
-  #step(wanted: AbortSignal): Promise<Step> {
-    return this.#withCores(wanted, () => this.#engine.call("step", [], STEP_DEADLINE_MS));
+  #step(wanted: AbortSignal, leaseMs?: number): Promise<Step> {
+    return this.#withCores(wanted, () => this.#engine.call("step", [], STEP_DEADLINE_MS), leaseMs);
   }
 
-  async #withCores<T>(wanted: AbortSignal, batch: () => Promise<T>): Promise<T> {
-    await this.#engine.whenReady(RESTART_PATIENCE_MS);
-    return this.#scheduler.run("language", async () => {
+  /** It asks for cores only once the last batch is over, or it would hold them while it queued behind one that has hung. */
+  #withCores<T>(wanted: AbortSignal, batch: () => Promise<T>, leaseMs?: number): Promise<T> {
+    const ifStillWanted = async (): Promise<T> => {
       wanted.throwIfAborted();
       return batch();
+    };
+    const result = this.#lastBatch.then(async () => {
+      wanted.throwIfAborted();
+      await this.#engine.whenReady(RESTART_PATIENCE_MS);
+      return this.#scheduler.run("language", ifStillWanted, leaseMs);
     });
+    this.#lastBatch = result.then(
+      () => {},
+      () => {},
+    );
+    return result;
   }
 }

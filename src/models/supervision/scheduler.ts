@@ -30,7 +30,7 @@ export class Scheduler {
   }
 
   /** Runs one short batch of `engine` once its cores are free. */
-  async run<T>(engine: HeavyEngine, batch: () => Promise<T>): Promise<T> {
+  async run<T>(engine: HeavyEngine, batch: () => Promise<T>, leaseMs: number = LEASE_MS): Promise<T> {
     await new Promise<void>((start) => {
       this.#waiting.push({ engine, start });
       this.#waiting.sort((a, b) => BY_URGENCY.indexOf(a.engine) - BY_URGENCY.indexOf(b.engine));
@@ -42,7 +42,7 @@ export class Scheduler {
       held = 0;
       this.#grant();
     };
-    const lease = setTimeout(release, LEASE_MS);
+    const lease = setTimeout(release, leaseMs);
     try {
       return await batch();
     } finally {

@@ -11,7 +11,7 @@ export const HEARING_RATE = 16_000;
 export const FRAME_SAMPLES = 512;
 export const FRAME_MS = (FRAME_SAMPLES / HEARING_RATE) * 1000;
 
-/** Every sentence peaks here, 6 dB below full scale, whichever voice is loaded. */
+/** A sentence peaks at about this, 6 dB below full scale, whichever voice is loaded. */
 export const VOICE_PEAK = 0.5;
 
 const FULL_SCALE = 32_767;

@@ -1,5 +1,6 @@
 import { FRAME_MS, joinSamples, splitIntoFrames } from "../audio/samples.ts";
-import { planClips } from "./clips.ts";
+import { CLIP_MARGIN_MS, planClips } from "./clips.ts";
+import { mayBeWhispered } from "./soft-ending.ts";
 import type { Guess, Transcriber } from "./transcriber.ts";
 import { MAYBE_VOICE, type VoiceDetector } from "./voice-detector.ts";
 
@@ -35,17 +36,18 @@ export async function wordsIn(
   signal?: AbortSignal,
 ): Promise<Heard> {
   const guesses: Guess[] = [];
-  let hasSpeech = false;
+  let [hasSpeech, isSure] = [false, false];
   for (const { start, end, isSurelySpeech } of planClips(frames.map(({ voice }) => voice))) {
     const guess = await guessAt(frames.slice(start, end), transcriber, signal);
     signal?.throwIfAborted();
     hasSpeech ||= isSurelySpeech;
+    isSure = guess.confidence > SURE;
     if (/[\p{L}\p{N}]/u.test(guess.text) && (isSurelySpeech || isBelievable(guess))) guesses.push(guess);
   }
   return {
     text: guesses.map(({ text }) => text).join(" "),
     isUnclear: hasSpeech && guesses.every(({ confidence }) => confidence < CLEAR),
-    isSure: (guesses.at(-1)?.confidence ?? SURE) > SURE,
+    isSure,
   };
 }
 
@@ -59,8 +61,11 @@ export async function wordsInRecording(
   const scores = await detector.score(frames);
   const scored = frames.map((samples, index) => ({ samples, voice: scores[index] ?? 0 }));
   const voiceEnd = scores.findLastIndex((score) => score >= MAYBE_VOICE) + 1;
-  const early = await wordsIn(scored.slice(0, voiceEnd + EARLY_MS / FRAME_MS), transcriber);
-  return (early.isSure ? early : await wordsIn(scored, transcriber)).text;
+  const [earlyEnd, marginEnd] = [voiceEnd + EARLY_MS / FRAME_MS, voiceEnd + CLIP_MARGIN_MS / FRAME_MS];
+  const speech = scored.slice(0, earlyEnd);
+  const hasSoftEnding = scored.slice(earlyEnd, marginEnd).some((frame) => mayBeWhispered(frame, speech));
+  const early = hasSoftEnding ? undefined : await wordsIn(speech, transcriber);
+  return (early?.isSure ? early : await wordsIn(scored, transcriber)).text;
 }
 
 /** A long turn is heard again at each pause, and most of its clips are as they were. A guess goes when its sound does. */

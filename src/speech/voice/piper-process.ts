@@ -13,7 +13,7 @@ export interface Score {
 
 /** It keeps nothing between calls. */
 export interface PiperEngine {
-  compose(text: string): Promise<Score>;
+  compose(text: string, isSteady: boolean): Promise<Score>;
   render(score: Score, piece: Piece): Promise<Float32Array>;
 }
 
@@ -36,14 +36,18 @@ serveEngine(async ({ modelPath, piper, stretch, threads }: PiperEngineConfig): P
   const padded = (symbol: string): number[] =>
     idsOf(symbol).length > 0 ? [...idsOf(symbol), ...idsOf("_")] : [];
 
-  async function compose(text: string): Promise<Score> {
+  async function compose(text: string, isSteady: boolean): Promise<Score> {
     const phonemes = (await toPhonemes(text, piper.espeak.voice)).normalize("NFD");
     if (phonemes === "") return { frames: 0, tensors: [] };
     const ids = [...["^", ...phonemes].flatMap(padded), ...idsOf("$")];
     const outputs = await session.run({
       input: new Tensor("int64", ids.map(BigInt), [1, ids.length]),
       input_lengths: new Tensor("int64", [BigInt(ids.length)], [1]),
-      scales: new Tensor("float32", [noise_scale, length_scale * stretch, noise_w], [3]),
+      scales: new Tensor(
+        "float32",
+        [isSteady ? 0 : noise_scale, length_scale * stretch, isSteady ? 0 : noise_w],
+        [3],
+      ),
       ...(session.inputNames.includes("sid") && { sid: new Tensor("int64", [0n], [1]) }),
     });
     const tensors = session.outputNames.map((name) => ({
@@ -53,13 +57,12 @@ serveEngine(async ({ modelPath, piper, stretch, threads }: PiperEngineConfig): P
     return { frames: vocoder ? (tensors[0]?.dims.at(-1) ?? 0) : 1, tensors };
   }
 
-  // Finds a missing espeak-ng while a fault can still be explained.
-  await compose("Hello.");
-  return {
-    compose,
-    render: async (score, piece) =>
-      vocoder ? vocode(vocoder, score, piece) : (score.tensors[0]?.data ?? new Float32Array()),
-  };
+  const render: PiperEngine["render"] = async (score, piece) =>
+    vocoder ? vocode(vocoder, score, piece) : (score.tensors[0]?.data ?? new Float32Array());
+
+  // Finds a missing espeak-ng now, and takes the slow first run out of the child's first turn.
+  await render(await compose("Hello.", true), { from: 0, to: 1 });
+  return { compose, render };
 });
 
 /** A voice whose weights have other names stays in one piece, and its score is its sound. */

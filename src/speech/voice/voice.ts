@@ -46,7 +46,7 @@ export async function startPiper(
   const piper = await readPiperConfig(files.config.path);
   const config: PiperEngineConfig = {
     modelPath: files.weights.path,
-    piper: isSteady ? { ...piper, inference: { ...piper.inference, noise_scale: 0, noise_w: 0 } } : piper,
+    piper,
     stretch: STRETCH[pace],
     threads: scheduler.threads.voice,
   };
@@ -58,25 +58,30 @@ export async function startPiper(
   });
   const sampleRate = piper.audio.sample_rate;
   const pause = new Float32Array(Math.round(PAUSE_AFTER_SECONDS * sampleRate));
-  // It also takes the slow first run out of the child's first turn. The model may hold the cores for a while, to load.
-  const usualGain = gainFor(await whole(engine, SOUND_CHECK));
+  // Not through the scheduler, where the language model may hold the cores for a while, to load.
+  const usualGain = gainFor(await whole(engine, SOUND_CHECK, true));
   return {
     sampleRate,
-    id: sha256Of(`${files.weights.sha256} ${files.config.sha256} ${STRETCH[pace]} ${isSteady}`),
+    id: sha256Of(
+      `${files.weights.sha256} ${files.config.sha256} ${STRETCH[pace]}${isSteady ? " steady" : ""}`,
+    ),
     async synthesize(sentence) {
-      const samples = await scheduler.run("voice", () => whole(engine, spokenForm(sentence)));
+      const samples = await scheduler.run("voice", () => whole(engine, spokenForm(sentence), isSteady));
       return joinSamples([amplified(samples, gainFor(samples)), pause]);
     },
     async *stream(sentence) {
-      for await (const samples of holdingCores(scheduler, inPieces(engine, spokenForm(sentence), sampleRate)))
+      for await (const samples of holdingCores(
+        scheduler,
+        inPieces(engine, spokenForm(sentence), isSteady, sampleRate),
+      ))
         yield amplified(samples, usualGain);
       yield pause;
     },
   };
 }
 
-async function whole(engine: Engine<PiperEngine>, text: string): Promise<Float32Array> {
-  const score = await engine.call("compose", [text], deadlineFor(text));
+async function whole(engine: Engine<PiperEngine>, text: string, isSteady: boolean): Promise<Float32Array> {
+  const score = await engine.call("compose", [text, isSteady], deadlineFor(text));
   if (score.frames === 0) return new Float32Array();
   return engine.call("render", [score, { from: 0, to: score.frames }], deadlineFor(text));
 }
@@ -84,9 +89,10 @@ async function whole(engine: Engine<PiperEngine>, text: string): Promise<Float32
 async function* inPieces(
   engine: Engine<PiperEngine>,
   text: string,
+  isSteady: boolean,
   sampleRate: number,
 ): AsyncGenerator<Float32Array> {
-  const score = await engine.call("compose", [text], deadlineFor(text));
+  const score = await engine.call("compose", [text, isSteady], deadlineFor(text));
   const pieces = planPieces(score.frames);
   const made: Float32Array[] = [];
   let isPlaying = false;
