@@ -13,7 +13,8 @@ const voice = await steadyVoice(await realEngines());
 function timesOf(pid) {
   const entries = familyOf(pid).map((member) => {
     const name =
-      readFileSync(`/proc/${member}/cmdline`, "utf8").match(/[\w-]+-process|arecord|aplay/)?.[0] ?? "main";
+      readFileSync(`/proc/${member}/cmdline`, "utf8").match(/[\w-]+-process|arecord|aplay|^cat/)?.[0] ??
+      "main";
     const threads = readdirSync(`/proc/${member}/task`).map((task) =>
       readFileSync(`/proc/${member}/task/${task}/schedstat`, "utf8"),
     );
@@ -25,10 +26,12 @@ function timesOf(pid) {
 it("prints the share of a core that it uses asleep, and still wakes", async () => {
   const bench = await buildBench(voice);
   bench.writeSettings();
+  // As in the service, not as in the tests of the watchdog.
+  bench.init.env.WATCHDOG_USEC = "180000000";
   const toy = await bench.switchOn("--toy");
   await bench.shows(/computer toy/);
   await bench.shows(/^$/);
-  await delay(15_000);
+  await delay(20_000);
   const before = timesOf(toy.child.pid);
   await delay(1000 * SECONDS);
   const after = timesOf(toy.child.pid);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Body, Button, DEFAULT_SETTINGS, inspectPart, partPaths } from "../../src/device/index.ts";
 import { fakeButton, fakeSysfs, startDisplay } from "../support/board.ts";
@@ -118,20 +119,20 @@ describe("captions", () => {
 
 it.runIf(process.platform === "linux")(
   "reads a button that is plugged in late, and takes no key repeat for a press",
-  () => {
-    useFakeTimers();
+  async () => {
     const [path, events, onLost] = [join(scratchFolder(), "event0"), [], vi.fn()];
     const button = new Button(
       path,
       { press: () => events.push("press"), release: () => events.push("release") },
       onLost,
     );
-    vi.advanceTimersByTime(5000);
+    await delay(1500);
     expect([button.isMissing, onLost.mock.calls.length, events.splice(0)]).toEqual([true, 1, ["release"]]);
     const device = fakeButton(path);
     for (const action of ["down", "repeat", "up", "tap"]) device[action]();
-    vi.advanceTimersByTime(1100);
-    expect([button.isMissing, events]).toEqual([false, ["press", "release", "press", "release"]]);
+    await expect
+      .poll(() => [button.isMissing, events], { timeout: 30_000 })
+      .toEqual([false, ["press", "release", "press", "release"]]);
     button.close();
   },
 );

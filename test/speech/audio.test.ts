@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { peakOf, RecordingSink, readWav, Speaker, writeWav } from "../../src/speech/index.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
 
@@ -105,4 +105,22 @@ describe("the speaker", () => {
     await vi.advanceTimersByTimeAsync(1000);
     expect(msAt(0.5)).toBe(1000);
   });
+});
+
+it("writes seldom after a long quiet, never lets the device run dry, and still plays a sound whole and soon", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const [sink, startedAt] = [new RecordingSink(1000), performance.now()];
+  const speaker = new Speaker(sink);
+  await vi.advanceTimersByTimeAsync(20_000);
+  const write = vi.spyOn(sink, "write");
+  for (let step = 0; step < 100; step++) {
+    await vi.advanceTimersByTimeAsync(10);
+    expect(sink.audio.samples.length - (performance.now() - startedAt)).toBeGreaterThan(50);
+  }
+  expect(write).toHaveBeenCalledTimes(10);
+  const [askedAt, playback] = [performance.now(), speaker.play(new Float32Array(300).fill(0.5))];
+  await vi.advanceTimersByTimeAsync(600);
+  expect([await playback.finished, playback.startsAt - askedAt <= 180]).toEqual([true, true]);
+  await speaker.close();
 });

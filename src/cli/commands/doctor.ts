@@ -10,7 +10,7 @@ import { EXIT, print, showStatus } from "../output.ts";
 import { Setup, type SetupOptions } from "../setup.ts";
 
 /** What the whole toy holds besides the language model's weights. */
-const OTHER_MEMORY = 1200 * MEGABYTE;
+const OTHER_MEMORY = 1300 * MEGABYTE;
 const TEST_SENTENCE = "The little dog is playing in the garden.";
 
 /** Each resolves to what it found, or throws the cause and the fix. */

@@ -1,11 +1,15 @@
-import { closeSync, constants, openSync, readSync } from "node:fs";
-import { describeError, systemCode, UserError } from "../../common/index.ts";
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync, constants, openSync } from "node:fs";
+import { describeError, UserError } from "../../common/index.ts";
 
 /** The kernel's `input_event` on a 64-bit system: the time, then these. */
 const EVENT = { bytes: 24, typeAt: 16, valueAt: 20 };
 const KEY = { type: 1, up: 0, down: 1 };
-/** Node cannot wait on a device, and a read that blocks in its thread pool would keep it from exiting. */
-const POLL_MS = 20;
+/**
+ * Node cannot wait on a device. A read that blocks in its thread pool would keep it from exiting, and polling would
+ * keep a sleeping toy warm. So `cat` waits, and dies when Teddy does.
+ */
+const READER = ["setpriv", ["--pdeathsig", "KILL", "cat"]] as const;
 const RETRY_MS = 1000;
 
 export interface ButtonListener {
@@ -18,8 +22,7 @@ export class Button {
   readonly #device: string;
   readonly #listener: ButtonListener;
   readonly #onLost: (error: Error) => void;
-  readonly #events = Buffer.alloc(64 * EVENT.bytes);
-  #descriptor: number | undefined;
+  #reader: ChildProcess | undefined;
   #timer: NodeJS.Timeout | undefined;
   #isMissing = false;
 
@@ -27,7 +30,7 @@ export class Button {
     this.#device = device;
     this.#listener = listener;
     this.#onLost = onLost;
-    this.#poll();
+    this.#open();
   }
 
   get isMissing(): boolean {
@@ -36,35 +39,54 @@ export class Button {
 
   close(): void {
     clearTimeout(this.#timer);
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
+    this.#reader?.removeAllListeners("close").kill("SIGKILL");
   }
 
-  #poll(): void {
-    const length = this.#read();
-    this.#timer = setTimeout(() => this.#poll(), this.#isMissing ? RETRY_MS : POLL_MS);
-    for (let at = 0; at + EVENT.bytes <= length; at += EVENT.bytes) {
-      if (this.#events.readUInt16LE(at + EVENT.typeAt) !== KEY.type) continue;
-      const value = this.#events.readInt32LE(at + EVENT.valueAt);
-      if (value === KEY.down) this.#listener.press();
-      if (value === KEY.up) this.#listener.release();
-    }
-  }
-
-  #read(): number {
-    const wasMissing = this.#isMissing;
-    this.#isMissing = false;
+  #open(): void {
+    let descriptor: number | undefined;
     try {
-      this.#descriptor ??= openSync(this.#device, constants.O_RDONLY | constants.O_NONBLOCK);
-      return readSync(this.#descriptor, this.#events);
+      descriptor = openSync(this.#device, constants.O_RDONLY | constants.O_NONBLOCK);
+      // Detached, so that Ctrl-C is not taken for a lost button.
+      this.#follow(spawn(...READER, { stdio: [descriptor, "pipe", "ignore"], detached: true }));
     } catch (error) {
-      if (systemCode(error) === "EAGAIN") return 0;
-      this.#isMissing = true;
-      this.close();
-      if (wasMissing) return 0;
-      this.#listener.release();
-      this.#onLost(new UserError(`Cannot read the button at ${this.#device}: ${describeError(error)}.`));
-      return 0;
+      this.#lose(describeError(error));
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
     }
+  }
+
+  #follow(reader: ChildProcess): void {
+    let [unread, cause] = [Buffer.alloc(0), "it has gone, or is not an input device"];
+    this.#reader = reader;
+    // A reader that has lasted this long has found its device.
+    this.#timer = setTimeout(() => {
+      this.#isMissing = false;
+    }, RETRY_MS);
+    reader.on("error", () => {
+      cause = "setpriv, from util-linux, is not installed";
+    });
+    reader.on("close", () => this.#lose(cause));
+    reader.stdout?.on("data", (chunk: Buffer) => {
+      for (
+        unread = Buffer.concat([unread, chunk]);
+        unread.length >= EVENT.bytes;
+        unread = unread.subarray(EVENT.bytes)
+      )
+        this.#tell(unread.readUInt16LE(EVENT.typeAt), unread.readInt32LE(EVENT.valueAt));
+    });
+  }
+
+  #tell(type: number, value: number): void {
+    if (type === KEY.type && value === KEY.down) this.#listener.press();
+    if (type === KEY.type && value === KEY.up) this.#listener.release();
+  }
+
+  #lose(cause: string): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#open(), RETRY_MS);
+    if (this.#isMissing) return;
+    this.#isMissing = true;
+    this.#listener.release();
+    this.#onLost(new UserError(`Cannot read the button at ${this.#device}: ${cause}.`));
   }
 }

@@ -48,6 +48,7 @@ export class LlamaEngine {
   readonly #sequence: LlamaContextSequence;
   readonly #prompt: Prompt;
   #job: AsyncGenerator<Step, void> | undefined;
+  #fitted: { readonly key: string; readonly recent: readonly Exchange[] } | undefined;
   #tokensEvaluated = 0;
 
   static async load(config: LlamaConfig): Promise<LlamaEngine> {
@@ -115,7 +116,11 @@ export class LlamaEngine {
   /** Ends the last job, drops the turns that no longer fit, and returns those that do. */
   async #startOver(history: readonly Exchange[]): Promise<readonly Exchange[]> {
     await this.#job?.return();
+    const key = JSON.stringify(history);
+    // A turn asks many times with the same history, and fitting a long one takes as long as a token or two.
+    if (this.#fitted?.key === key) return this.#fitted.recent;
     const recent = this.#prompt.fit(history, this.#share("history"));
+    this.#fitted = { key, recent };
     const dropped = findDroppedTurns(this.#sequence.contextTokens, this.#prompt.forHistory(recent));
     if (dropped) await this.#sequence.eraseContextTokenRanges([dropped]);
     return recent;

@@ -49,7 +49,9 @@ export function fromPcm(pcm: Int16Array): Float32Array {
 }
 
 export function peakOf(samples: Float32Array): number {
-  return samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
+  let peak = 0;
+  for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(samples[i] ?? 0));
+  return peak;
 }
 
 /** Within 34 dB of a voice's peak. */

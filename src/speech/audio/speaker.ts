@@ -4,6 +4,9 @@ const FRAME_MS = 20;
 /** How far writing runs ahead of the ear. Less, and a busy core makes gaps; more, and a stop is slow. */
 const LEAD_MS = 100;
 
+/** After a long quiet it wakes less often, and writes further ahead. The next sound is up to 80 ms later for that. */
+const IDLE = { afterMs: 16_000, everyMs: 100, leadMs: 180 };
+
 /** One queued sound. */
 export interface Playback {
   /** When its first sample is heard, by `performance.now()`. Undefined until that is settled. */
@@ -47,7 +50,8 @@ class Track implements Playback {
 export class Speaker {
   readonly #sink: AudioSink;
   readonly #samplesPerMs: number;
-  readonly #timer: NodeJS.Timeout;
+  #timer: NodeJS.Timeout;
+  #isIdle = false;
   #queued: Track[] = [];
   /** Written whole, and still in the device's buffer. */
   #draining: Track[] = [];
@@ -79,6 +83,7 @@ export class Speaker {
   play(samples: Float32Array, onStart?: () => void): Playback {
     const track = new Track(samples, this.#samplesPerMs, onStart);
     this.#queued.push(track);
+    this.#setIdle(false);
     return track;
   }
 
@@ -97,22 +102,32 @@ export class Speaker {
   }
 
   async close(): Promise<void> {
+    this.#setIdle(false);
     clearInterval(this.#timer);
     this.flush();
     await this.#sink.close();
     for (const track of this.#draining.splice(0)) track.finish(true);
   }
 
+  #setIdle(isIdle: boolean): void {
+    if (isIdle === this.#isIdle) return;
+    this.#isIdle = isIdle;
+    clearInterval(this.#timer);
+    this.#timer = setInterval(() => this.#advance(), isIdle ? IDLE.everyMs : FRAME_MS);
+  }
+
   #advance(): void {
+    this.#setIdle(this.quietMs >= IDLE.afterMs);
     const now = performance.now();
     // After a stall the device has run dry, and starts again from now.
     this.#writtenUntil = Math.max(this.#writtenUntil, now);
-    while (this.#writtenUntil < now + LEAD_MS) this.#writeFrame();
+    if (this.#isIdle) this.#writeFrame(now + IDLE.leadMs - this.#writtenUntil);
+    else while (this.#writtenUntil < now + LEAD_MS) this.#writeFrame(FRAME_MS);
     while (this.#draining[0] && this.#draining[0].writtenUntil <= now) this.#draining.shift()?.finish(true);
   }
 
-  #writeFrame(): void {
-    const frame = new Float32Array(Math.round(FRAME_MS * this.#samplesPerMs));
+  #writeFrame(ms: number): void {
+    const frame = new Float32Array(Math.round(Math.max(0, ms) * this.#samplesPerMs));
     const timeAt = (sample: number): number => this.#writtenUntil + sample / this.#samplesPerMs;
     let filled = 0;
     while (!this.#isHeld && this.#queued[0] && filled < frame.length) {
