@@ -69,7 +69,13 @@ export class LlamaEngine {
       );
     });
     const prompt = new Prompt(model, config.persona);
-    const context = await model.createContext({ contextSize: config.contextTokens, batchSize: 64, threads });
+    const context = await model.createContext({
+      contextSize: config.contextTokens,
+      batchSize: 64,
+      threads,
+      // On a CPU it is no quicker in a short conversation, and a tenth slower in a long one.
+      flashAttention: false,
+    });
     const sequence = context.getSequence();
     await primeWithPersona(sequence, prompt.forHistory([]), config.stateFolder);
     return new LlamaEngine(sequence, prompt);
