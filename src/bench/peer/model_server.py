@@ -7,7 +7,6 @@ import subprocess
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
 
 import aiohttp
 
@@ -41,12 +40,12 @@ class ModelServer:
         except aiohttp.ClientConnectionError:
             return False
 
-    async def _complete(self, history: list[Exchange], heard: str, tokens: int) -> Any:
+    async def _complete(self, history: list[Exchange], heard: str, tokens: int) -> dict[str, float]:
         messages = [*self._kit.messages(history), {"role": "user", "content": heard}]
         request = {"messages": messages, "max_tokens": tokens}
         async with self._session.post(f"{self.url}/v1/chat/completions", json=request) as response:
             response.raise_for_status()
-            return (await response.json())["timings"]
+            return dict((await response.json())["timings"])
 
 
 @asynccontextmanager
