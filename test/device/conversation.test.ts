@@ -71,6 +71,17 @@ describe("a blocked sentence", () => {
     expect(conversation.history[0].said).toBe("Well done! Laces are tricky.");
   });
 
+  it("is not said on the second try behind a new first word, even if that would pass", async () => {
+    const { say } = setUp("Well, otters know best!");
+    const check = safety.check.bind(safety);
+    vi.spyOn(safety, "check")
+      .mockImplementationOnce(async function* () {
+        yield { blocked: "Otters know best." };
+      })
+      .mockImplementationOnce(check);
+    expect((await say("Who knows about rivers?")).said).toBe(textOf(safety.line("line.no-answer")));
+  });
+
   it.each(["I'm proud of you.", "", "🧸 ".repeat(5000)])(
     "ends in a prepared line after two tries (%#)",
     async (draft) => {

@@ -11,6 +11,8 @@ export type Drafter = Pick<LanguageModel, "draft">;
 
 type Draft = ReturnType<Drafter["draft"]>;
 
+type Outcome = { readonly approved: Approved } | { readonly blocked: string };
+
 export interface ReplyRequest {
   readonly history: readonly Exchange[];
   readonly heard: string;
@@ -68,7 +70,8 @@ async function* withSecondTry(
     };
     const draft = upTo(MOST_SENTENCES[kind] * MOST_CHARACTERS, withPromptEnd(model.draft(request, signal)));
     avoid = undefined;
-    for await (const verdict of safety.check(draft, { heard, before, game, replySoFar: said })) {
+    const verdicts = safety.check(draft, { heard, before, game, replySoFar: said });
+    for await (const verdict of withoutRepeatOf(request.avoid, verdicts)) {
       if ("blocked" in verdict) avoid = verdict.blocked;
       else {
         said.push(verdict.approved.text);
@@ -78,6 +81,23 @@ async function* withSecondTry(
     if (avoid === undefined && said.length > 0) return;
   }
   yield closingLine(kind, said.length > 0);
+}
+
+/** Told to start differently, a model may only put "Hmm," before the same sentence, which can be enough to pass. */
+async function* withoutRepeatOf(
+  blocked: string | undefined,
+  verdicts: AsyncIterable<Outcome>,
+): AsyncGenerator<Outcome> {
+  const wordsOf = (sentence: string): string =>
+    ` ${sentence
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join(" ")} `;
+  for await (const verdict of verdicts) {
+    if (blocked && "approved" in verdict && wordsOf(verdict.approved.text).includes(wordsOf(blocked)))
+      return yield { blocked };
+    yield verdict;
+  }
 }
 
 function closingLine(kind: ReplyKind, hasSpoken: boolean): PreparedLine {
