@@ -5,7 +5,7 @@ import { alignColumns } from "../../src/common/index.ts";
 import { realEngines, steadyVoice } from "../support/engines.ts";
 import { buildBench, familyOf } from "../support/live-toy.ts";
 
-const SECONDS = Number(process.env.ASLEEP_SECONDS ?? 60);
+const SECONDS = Number(process.env.ASLEEP_SECONDS ?? 180);
 
 const voice = await steadyVoice(await realEngines());
 
