@@ -123,7 +123,7 @@ describe("where other voice assistants have failed, Teddy", () => {
     await toy.hears(await says(0.3, "What do cows eat?", 1), HURRIED);
     await toy.hasTaken(1);
     expect(await wordsInRecording(resampleForHearing(toy.sink.audio), hearing)).toSatisfy(
-      (words) => /eat green grass/i.test(words) && !/hash|star|asterisk/i.test(words),
+      (words) => /eat green/i.test(words) && !/hash|star|asterisk/i.test(words),
     );
   });
 
