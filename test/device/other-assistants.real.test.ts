@@ -118,12 +118,15 @@ describe("where other voice assistants have failed, Teddy", () => {
   });
 
   it("reads no Markdown aloud", async () => {
-    const toy = await startToy({}, "## Cows\n\n* Cows eat **green grass**.");
+    // The reply is in the steady voice, since the recogniser mishears a word of the usual one now and then.
+    const voice = async () => ({ ...(await started.engines.voice()), stream: child.stream });
+    const steady = { ...started, engines: { ...started.engines, voice } };
+    const toy = await startRealToy(steady, new ScriptedModel("## Cows\n\n* Cows eat **green grass**."));
     toy.loop.tap();
     await toy.hears(await says(0.3, "What do cows eat?", 1), HURRIED);
     await toy.hasTaken(1);
     expect(await wordsInRecording(resampleForHearing(toy.sink.audio), hearing)).toSatisfy(
-      (words) => /eat green/i.test(words) && !/hash|star|asterisk/i.test(words),
+      (words) => /eat green grass/i.test(words) && !/hash|star|asterisk/i.test(words),
     );
   });
 
