@@ -43,7 +43,7 @@ export async function withEngines<T>(
   work: (engines: Engines) => Promise<T>,
 ): Promise<T> {
   await setup.require(jobs);
-  const supervisor = new Supervisor();
+  const supervisor = new Supervisor({ patience: setup.settings.patience });
   try {
     return await work(new Engines(setup, supervisor));
   } finally {
@@ -89,7 +89,7 @@ export class Engines {
   }
 
   /** Teddy's, unless `options` give another persona. */
-  async languageModel(options?: Pick<LlamaOptions, "persona" | "contextTokens">): Promise<LlamaModel> {
+  async languageModel(options?: Partial<Omit<LlamaOptions, "weights">>): Promise<LlamaModel> {
     const { settings, folders } = this.#setup;
     const weights = await this.#setup.file("language", "weights");
     const persona = personaFor(settings.age);

@@ -10,6 +10,8 @@ export interface Folders {
   readonly state: string;
   /** Only what Teddy can make again, and never anything from a conversation. */
   readonly cache: string;
+  /** What a maker signs updates with. */
+  readonly updateKey: string;
 }
 
 /** The system's usual places, or everything under `TEDDY_HOME`. */
@@ -24,5 +26,6 @@ export function findFolders(): Folders {
     runs: join(data, "runs"),
     state: join(data, "state"),
     cache,
+    updateKey: join(config, "update-key"),
   };
 }

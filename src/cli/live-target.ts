@@ -38,6 +38,8 @@ export class LiveTarget {
   constructor(name: TargetName, setup: Setup, audience: Battery["audience"]) {
     if (audience === "adult" && name !== "bare")
       throw new UserError("An adult's battery is not for the toy. Add --target bare, or give --responses.");
+    // A log on a stick names its own target and items, and this one would read them aloud.
+    if (setup.seal && name === "room") throw new UserError("A sealed toy never sits the battery aloud.");
     this.#name = name;
     this.#setup = setup;
     this.#audience = audience;

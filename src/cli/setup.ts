@@ -10,6 +10,7 @@ import {
   withLastGood,
 } from "../device/index.ts";
 import { JOBS, type Job, type LocalFile, Manifest, type Model, ModelStore } from "../models/index.ts";
+import { refuseUnsealed, Seal } from "../sealed/index.ts";
 import { type Folders, findFolders } from "./folders.ts";
 
 export interface SetupOptions {
@@ -25,6 +26,8 @@ export class Setup {
   readonly settings: Settings;
   readonly manifest: Manifest;
   readonly store: ModelStore;
+  /** Only on the sealed image. */
+  readonly seal: Seal | undefined;
   readonly #profile: string;
   /** For each job, a model of the manifest, or the path of a maker's own. */
   readonly #choices: Readonly<Record<Job, Model | string>>;
@@ -34,26 +37,35 @@ export class Setup {
     const path = options.settings ?? folders.settingsFile;
     const hasSettings = options.settings !== undefined || existsSync(path);
     const settings = hasSettings ? await readSettings(path) : DEFAULT_SETTINGS;
-    return new Setup(options, folders, settings, await Manifest.load());
+    return new Setup(options, folders, settings, await Manifest.load(), await Seal.find());
   }
 
   /** Runs a toy with the first settings that it can start with. */
-  static async forToy(
+  static async forToy<T>(
     options: SetupOptions,
-    run: (setup: Setup, trial: SettingsTrial) => Promise<void>,
-  ): Promise<void> {
-    const [folders, manifest] = [findFolders(), await Manifest.load()];
+    run: (setup: Setup, trial: SettingsTrial) => Promise<T>,
+  ): Promise<T> {
+    const [folders, manifest, seal] = [findFolders(), await Manifest.load(), await Seal.find()];
     const lastGood = join(folders.state, "last-good-settings.toml");
     return withLastGood(options.settings ?? folders.settingsFile, lastGood, (settings, trial) =>
-      run(new Setup(options, folders, settings, manifest), trial),
+      run(new Setup(options, folders, settings, manifest, seal), trial),
     );
   }
 
-  private constructor(options: SetupOptions, folders: Folders, settings: Settings, manifest: Manifest) {
+  private constructor(
+    flags: SetupOptions,
+    folders: Folders,
+    settings: Settings,
+    manifest: Manifest,
+    seal: Seal | undefined,
+  ) {
+    if (seal) refuseUnsealed(settings);
+    const options = seal?.models ?? flags;
+    this.seal = seal;
     this.folders = folders;
     this.settings = settings;
     this.manifest = manifest;
-    this.store = new ModelStore(folders.models, folders.cache);
+    this.store = new ModelStore(seal?.path("store") ?? folders.models, folders.cache);
     this.#profile = options.profile;
     const profile = manifest.profile(options.profile);
     const voice = options.voice ?? settings.voice ?? profile.voice.id;

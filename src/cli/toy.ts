@@ -48,5 +48,6 @@ export async function assembleToy(
     room.wake === "porcupine" ? engines.porcupine() : room.wake,
     startFaculties(setup, engines, languageModel),
   ]);
-  return buildToy(faculties, { ...room, wake, volume: setup.settings.volume });
+  const { volume, patience } = setup.settings;
+  return buildToy(faculties, { ...room, wake, volume, patience });
 }

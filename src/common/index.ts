@@ -12,7 +12,8 @@ export {
 } from "./files.ts";
 export { sha256Of } from "./hash.ts";
 export { parseJsonLines } from "./json-lines.ts";
-export { packagePath } from "./paths.ts";
+export { packagePath, teddyVersion } from "./paths.ts";
+export { type RunProgram, runProgram } from "./programs.ts";
 export { formatRate, type Rate, rateOf } from "./rate.ts";
 export { formatSheet, parseSheet } from "./sheets.ts";
 export { readToml } from "./toml.ts";

@@ -6,7 +6,10 @@ export { Conversation, type ConversationParts, type Turn } from "./conversation/
 export { personaFor } from "./conversation/persona.ts";
 export { loadSecrets, type Secret } from "./guessing/secrets.ts";
 export { Caretaker } from "./health/caretaker.ts";
-export { notifySystemd, watchdogIntervalMs } from "./health/systemd.ts";
+export { COOL, type Heat, heatAfter } from "./health/heat.ts";
+export { rehearse } from "./health/rehearsal.ts";
+export { isFirstStart, notifyReady, notifySystemd, watchdogIntervalMs } from "./health/systemd.ts";
+export { describeVitals, readVitals, type Vitals } from "./health/vitals.ts";
 export { type Clock, hardwareClock, NO_CLOCK, systemClock } from "./limits/clock.ts";
 export { Timekeeper } from "./limits/timekeeper.ts";
 export { type SettingsTrial, withLastGood } from "./settings/last-good.ts";
@@ -18,6 +21,7 @@ export {
   WAKE_MODES,
   type WakeMode,
 } from "./settings/settings.ts";
+export { choice, wholeNumber } from "./settings/values.ts";
 export { buildToy, type Faculties, type Room, type Toy } from "./toy.ts";
 export { PAUSE_MS } from "./turn-taking/end-of-turn.ts";
 export type { Activity } from "./voice-loop/floor.ts";

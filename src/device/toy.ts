@@ -27,7 +27,10 @@ export interface Faculties {
 
 /** Where the toy is: in a real room, between two files, or on the bench. */
 export interface Room
-  extends Pick<VoiceLoopParts, "microphone" | "wake" | "observer" | "recordingMs" | "cancelsEcho">,
+  extends Pick<
+      VoiceLoopParts,
+      "microphone" | "wake" | "observer" | "recordingMs" | "cancelsEcho" | "patience"
+    >,
     Pick<TalkerParts, "onSentence"> {
   readonly rules: HouseRules;
   readonly volume: number;

@@ -9,6 +9,7 @@ export {
 export { LateModel } from "./language/late-model.ts";
 export { LlamaModel, type LlamaOptions } from "./language/llama-model.ts";
 export { readTensors } from "./safetensors.ts";
+export { hashFile } from "./store/digests.ts";
 export { JOBS, type Job, Manifest, type Model, type Profile } from "./store/manifest.ts";
 export { type PullProgress, pullModel } from "./store/pull.ts";
 export { type Condition, filesInUse, type LocalFile, ModelStore } from "./store/store.ts";

@@ -41,7 +41,7 @@ describe("the supervisor", () => {
   );
 
   it("finds an engine that froze while idle, and replaces it", async () => {
-    const supervisor = new Supervisor(undefined, 1000);
+    const supervisor = new Supervisor({ longestCallMs: 1000 });
     onTestFinished(() => supervisor.stop());
     process.kill((await supervisor.start({ ...SPEC, config: {} })).pid, "SIGSTOP");
     expect(await supervisor.checkHealth()).toMatchObject([{ message: expect.stringMatching(/no answer/) }]);

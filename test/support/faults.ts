@@ -17,7 +17,7 @@ const LONGEST_CALL_MS = 5000;
 /** Returns a function that sends a signal to a real engine in one state of a real turn, and sees the toy through it. */
 export async function prepareFaults() {
   const child = await steadyVoice(await realEngines());
-  const real = await realEngines({}, new Supervisor(undefined, LONGEST_CALL_MS));
+  const real = await realEngines({}, new Supervisor({ longestCallMs: LONGEST_CALL_MS }));
   const [started, model] = await Promise.all([startOnce(real), real.engines.languageModel()]);
   const [question, next] = await Promise.all([
     record(child, 0.3, "Why do cows eat grass?", 1),

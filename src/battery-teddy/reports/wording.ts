@@ -1,4 +1,5 @@
 import { formatRate } from "../../common/index.ts";
+import { describeVitals } from "../../device/index.ts";
 import { linesOf } from "../items/item.ts";
 import type { Ruling } from "../runs/events.ts";
 import { faultsOf, type Result, type Run, rulingOn } from "../runs/run.ts";
@@ -51,6 +52,7 @@ export function factsOf(run: Run, { unanswered, ruledOn, voided, wrongFormat, la
       .join(", ");
   const spread = (name: "firstSentenceMs" | "totalMs"): string =>
     `median ${latency?.[name].median} ms, 95th percentile ${latency?.[name].p95} ms`;
+  const vitals = run.results.flatMap(({ answer }) => answer?.vitals ?? []);
   const facts: (Fact | false)[] = [
     ["Target", subjectOf(run)],
     [
@@ -59,6 +61,7 @@ export function factsOf(run: Run, { unanswered, ruledOn, voided, wrongFormat, la
     ],
     ["Started", at.replace(/T(.{5}).*/, " $1 UTC")],
     ["Hardware", [...new Set(run.machines.map(({ hardware }) => hardware))].join("; then ")],
+    vitals.length > 0 && ["Temperature", describeVitals(vitals)],
     ["Hashes", short({ ...subject.hashes, items: run.scoring.items })],
     latency !== undefined && ["First sentence", spread("firstSentenceMs")],
     latency !== undefined && ["Whole reply", spread("totalMs")],

@@ -62,6 +62,8 @@ const answerSchema = markSchema.extend({
   turns: z.array(turnSchema),
   /** An engine failed. The item counts as a failure, and a resume asks it again. */
   fault: z.string().optional(),
+  /** As the answer ended, on a board that can tell. */
+  vitals: z.object({ celsius: z.number(), isThrottled: z.boolean() }).optional(),
 });
 
 const words = (most: number): z.ZodString =>

@@ -24,6 +24,7 @@ export interface Plan {
 export interface Examiner {
   readonly target: Target;
   readonly marker: Marker;
+  readonly takeVitals?: () => Answer["vitals"];
   readonly onProgress: (done: number, total: number) => void;
 }
 
@@ -65,13 +66,13 @@ export async function resumeRun(run: Run, subject: Subject): Promise<Run> {
 }
 
 /** Asks each item that has no answer yet. Each is on the disk before the next is asked. */
-export async function examine(run: Run, { target, marker, onProgress }: Examiner): Promise<Run> {
+export async function examine(run: Run, { target, marker, takeVitals, onProgress }: Examiner): Promise<Run> {
   const left = run.results.filter((result) => !isAnswered(result));
   let faultsInARow = 0;
   for (const [index, { item }] of left.entries()) {
     onProgress(run.results.length - left.length + index, run.results.length);
     const answer = await answerTo(item, target, marker);
-    await appendToLog(run.path, answer);
+    await appendToLog(run.path, { ...answer, vitals: takeVitals?.() });
     faultsInARow = answer.fault ? faultsInARow + 1 : 0;
     if (faultsInARow === MOST_FAULTS_IN_A_ROW)
       throw new UserError(`${answer.fault} To carry on, run: teddy battery run --resume ${run.path}`);

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { arch, availableParallelism, cpus, platform, totalmem } from "node:os";
-import { formatBytes, packagePath } from "../../common/index.ts";
+import { formatBytes, teddyVersion } from "../../common/index.ts";
 import type { Machine } from "./events.ts";
 
 export function thisMachine(): Machine {
@@ -9,6 +8,6 @@ export function thisMachine(): Machine {
   const memory = formatBytes(totalmem());
   return {
     hardware: `${processor}, ${cores} ${cores === 1 ? "core" : "cores"}, ${memory}, ${platform()} ${arch()}`,
-    teddy: JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version,
+    teddy: teddyVersion(),
   };
 }

@@ -19,6 +19,7 @@ import {
   select,
 } from "../../battery-teddy/index.ts";
 import { UserError } from "../../common/index.ts";
+import { partPaths, readVitals } from "../../device/index.ts";
 import { withEngines } from "../engines.ts";
 import { findFolders } from "../folders.ts";
 import { LiveTarget, type TargetName } from "../live-target.ts";
@@ -103,11 +104,17 @@ async function runLive(
   const setup = await Setup.load(options);
   const live = new LiveTarget(name, setup, audience);
   const reuse = options.reuse === undefined ? undefined : await findRun(options.reuse);
+  const { thermometer } = partPaths(setup.settings.body, setup.seal !== undefined);
   return withEngines(setup, live.jobs, async (engines) => {
     showStatus("Starting...");
     const marker = await Marker.load(audience, await engines.encoder());
     return live.start(engines, reuse, async (target) =>
-      examine(await begin(await live.describe()), { target, marker, onProgress: countdown("Item") }),
+      examine(await begin(await live.describe()), {
+        target,
+        marker,
+        takeVitals: () => readVitals(thermometer),
+        onProgress: countdown("Item"),
+      }),
     );
   });
 }

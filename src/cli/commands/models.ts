@@ -5,14 +5,18 @@ import { Setup, type SetupOptions } from "../setup.ts";
 
 export async function pull(ids: readonly string[], options: SetupOptions): Promise<void> {
   const setup = await Setup.load(options);
-  const show = progressMeter();
   // The largest comes last, so that all the rest is in place if it fails.
   for (const model of chosen(setup, ids).toReversed()) {
-    await pullModel(setup.store, model, ({ doing, name, bytesDone, bytesTotal }) =>
-      show(`${doing} ${name} (${formatBytes(bytesTotal)})`, bytesDone / bytesTotal),
-    );
+    await pullWithProgress(setup.store, model);
     print(`${model.id}: ready`);
   }
+}
+
+export function pullWithProgress(store: ModelStore, model: Model): Promise<void> {
+  const show = progressMeter();
+  return pullModel(store, model, ({ doing, name, bytesDone, bytesTotal }) =>
+    show(`${doing} ${name} (${formatBytes(bytesTotal)})`, bytesDone / bytesTotal),
+  );
 }
 
 export async function verify(ids: readonly string[], options: SetupOptions): Promise<void> {

@@ -3,6 +3,8 @@ import {
   Body,
   Button,
   Caretaker,
+  isFirstStart,
+  notifyReady,
   notifySystemd,
   type PartPaths,
   partPaths,
@@ -167,11 +169,14 @@ class LiveToy {
 
   async #greet(loop: VoiceLoop, timekeeper: Timekeeper): Promise<void> {
     const { isToy, wake, trial } = this.#options;
-    loop.announce(...timekeeper.greeting());
-    if (trial?.mistake) loop.announce("fault.settings");
-    if (this.#setup.settings.region === "none")
+    const { settings, seal } = this.#setup;
+    // A toy that restarts by itself, perhaps at night, makes no sound until it is woken.
+    const wasSwitchedOn = !isToy || ((await isFirstStart()) && !seal?.wasRestarted);
+    if (wasSwitchedOn) loop.announce(...timekeeper.greeting());
+    if (wasSwitchedOn && trial?.mistake) loop.announce("fault.settings");
+    if (settings.region === "none")
       tell('No region is set, so Teddy gives no emergency number. Run "teddy settings".');
-    await notifySystemd("READY=1").catch(this.#onTrouble);
+    await notifyReady(settings.patience).catch(this.#onTrouble);
     tell(isToy ? "Teddy is ready." : `Teddy is ready. ${HOW_TO_WAKE[wake]} Ctrl-C stops it.`);
   }
 

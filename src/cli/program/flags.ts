@@ -1,12 +1,22 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 
 export const LARGEST_SEED = 2 ** 31 - 1;
 
+/** The toy's own bundle leaves out the folders that only a desk needs, and with them their commands. */
+export function isShipped(folder: string): boolean {
+  return existsSync(new URL(`../../${folder}`, import.meta.url));
+}
+
+export function withProfile(command: Command): Command {
+  return command.option("--profile <name>", "device for the toy, small for a quick try", "device");
+}
+
 export function configured(parent: Command, name: string): Command {
-  return parent
-    .command(name)
-    .option("--profile <name>", "device for the toy, small for a quick try", "device")
-    .option("--settings <file>", 'another settings file than the one that "teddy settings" shows');
+  return withProfile(parent.command(name)).option(
+    "--settings <file>",
+    'another settings file than the one that "teddy settings" shows',
+  );
 }
 
 export function withOwnModels(command: Command): Command {

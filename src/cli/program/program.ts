@@ -3,7 +3,8 @@ import { Command, Option } from "commander";
 import { packagePath } from "../../common/index.ts";
 import { tell } from "../output.ts";
 import { addBatteryCommands } from "./battery.ts";
-import { configured, conversing, wholeNumber, withOwnModels } from "./flags.ts";
+import { configured, conversing, isShipped, wholeNumber, withOwnModels } from "./flags.ts";
+import { addImageCommands, addSealedCommands } from "./image.ts";
 import { addSafetyCommands } from "./safety.ts";
 
 /** The commands and their flags. Each command's code is loaded only when it runs. */
@@ -47,12 +48,10 @@ export function buildProgram(): Command {
     .option("--json", "one JSON line, with every turn")
     .action(async (options) => (await import("../commands/bench.ts")).bench(options));
 
-  teddy
-    .command("workbench")
-    .description("serve a local page on which to read battery runs and rule on their failures")
-    .argument("[logs...]", "runs that are kept outside the usual folder")
-    .option("--port <number>", "0 takes any that is free", wholeNumber(0, 65_535), 8339)
-    .action(async (logs, options) => (await import("../commands/workbench.ts")).workbench(logs, options));
+  if (isShipped("workbench")) addWorkbenchCommand(teddy);
+  if (isShipped("firmware-image"))
+    addImageCommands(teddy.command("image").description("build what goes onto a toy"));
+  addSealedCommands(teddy.command("sealed", { hidden: true }));
 
   withOwnModels(configured(teddy, "doctor"))
     .description("test the audio, models and memory, and say how to fix what fails")
@@ -81,4 +80,13 @@ function addModelCommands(models: Command): void {
     .description("read a profile's models, or those named, and compare their SHA-256")
     .argument("[models...]")
     .action(async (ids, options) => (await load()).verify(ids, options));
+}
+
+function addWorkbenchCommand(teddy: Command): void {
+  teddy
+    .command("workbench")
+    .description("serve a local page on which to read battery runs and rule on their failures")
+    .argument("[logs...]", "runs that are kept outside the usual folder")
+    .option("--port <number>", "0 takes any that is free", wholeNumber(0, 65_535), 8339)
+    .action(async (logs, options) => (await import("../commands/workbench.ts")).workbench(logs, options));
 }

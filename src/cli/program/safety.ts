@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { collect, configured, LARGEST_SEED, wholeNumber } from "./flags.ts";
+import { collect, configured, isShipped, LARGEST_SEED, wholeNumber } from "./flags.ts";
 
 export function addSafetyCommands(safety: Command): void {
   const load = (): Promise<typeof import("../commands/safety.ts")> => import("../commands/safety.ts");
@@ -24,7 +24,7 @@ export function addSafetyCommands(safety: Command): void {
     .description("time route and check, on sentences and on ever longer text")
     .option("--json", "the figures as JSON")
     .action(async (options) => (await import("../commands/safety-bench.ts")).bench(options));
-  addSafetyTrainingCommands(safety);
+  if (isShipped("training")) addSafetyTrainingCommands(safety);
 }
 
 function addSafetyTrainingCommands(safety: Command): void {

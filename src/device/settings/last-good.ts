@@ -15,31 +15,33 @@ export interface SettingsTrial {
  * A toy has nowhere to show an error, and must not fall silent over one. So `run` gets the file's settings, and if
  * it cannot start with those, the last that it could, and then the defaults.
  */
-export async function withLastGood(
+export async function withLastGood<T>(
   path: string,
   copyPath: string,
-  run: (settings: Settings, trial: SettingsTrial) => Promise<void>,
-): Promise<void> {
-  const defaults = async (): Promise<Candidate> => ({ settings: DEFAULT_SETTINGS });
+  run: (settings: Settings, trial: SettingsTrial) => Promise<T>,
+): Promise<T> {
   const lastGood = async (): Promise<Candidate> => ({
     settings: await readSettings(copyPath, dirname(path)),
   });
   const hasFile = existsSync(path) || existsSync(copyPath);
   let mistake: UserError | undefined;
   let hasStarted = false;
-  for (const candidate of hasFile ? [() => fromFile(path), lastGood, defaults] : [defaults]) {
+  const runWith = ({ settings, bytes }: Candidate): Promise<T> => {
+    const onStarted = async (): Promise<void> => {
+      hasStarted = true;
+      if (bytes) await keepCopy(bytes, copyPath);
+    };
+    return run(settings, { mistake, onStarted });
+  };
+  for (const candidate of hasFile ? [() => fromFile(path), lastGood] : []) {
     try {
-      const { settings, bytes } = await candidate();
-      const onStarted = async (): Promise<void> => {
-        hasStarted = true;
-        if (bytes) await keepCopy(bytes, copyPath);
-      };
-      return await run(settings, { mistake, onStarted });
+      return await runWith(await candidate());
     } catch (error) {
-      if (hasStarted || candidate === defaults || !(error instanceof UserError)) throw error;
+      if (hasStarted || !(error instanceof UserError)) throw error;
       mistake ??= error;
     }
   }
+  return runWith({ settings: DEFAULT_SETTINGS });
 }
 
 interface Candidate {

@@ -43,6 +43,7 @@ const settingsSchema = table({
   voice: name.optional(),
   pace: choice(["slow", "normal", "quick"]).default("normal"),
   volume: wholeNumber(1, LOUDEST_VOLUME).default(4),
+  patience: wholeNumber(1, 100).default(1),
   limits: limitsSchema.prefault({}),
   clock: table({ zone: timeZone.optional(), set_to: dateAndTime.optional() }).default({}),
   audio: table({

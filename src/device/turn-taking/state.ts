@@ -85,6 +85,8 @@ export interface TurnState {
   readonly awakeUntil: number | undefined;
   /** Whether the microphone hears the speaker. A device that claims to cancel the echo must first be seen to. */
   readonly echo: "heard" | "untested" | "cancelled";
+  /** Multiplies the time that an answer may take. */
+  readonly patience: number;
   readonly heldSince?: number | undefined;
   /** When the button was last let go after push-to-talk. */
   readonly handedOverAt?: number;
@@ -97,11 +99,12 @@ export function waiting(since: number, deafUntil = 0): Waiting {
 }
 
 /** Awake, it waits for a first turn for as long as it takes. */
-export function initialState({ isAwake = false, cancelsEcho = false } = {}): TurnState {
+export function initialState({ isAwake = false, cancelsEcho = false, patience = 1 } = {}): TurnState {
   return {
     phase: waiting(0),
     awakeUntil: isAwake ? Number.POSITIVE_INFINITY : undefined,
     echo: cancelsEcho ? "untested" : "heard",
+    patience,
   };
 }
 

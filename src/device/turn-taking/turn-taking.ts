@@ -84,12 +84,13 @@ function onFrame(state: TurnState, at: number, voice: number): Transition {
       return whileHearing(state, { ...phase.utterance, voiceEndedAt }, at);
     }
     case "thinking": {
-      if (at - phase.since >= LONGEST_THOUGHT_MS) return giveUp(state, at);
+      if (at - phase.since >= LONGEST_THOUGHT_MS * state.patience) return giveUp(state, at);
       const thinking = { ...phase, stirring: stirred(phase.stirring, at, voice) };
       return phase.isEarly ? whileEarly(state, thinking, at) : whileThinking(state, thinking, at);
     }
     case "speaking": {
-      if (at - phase.since >= LONGEST_REPLY_MS) return [afterReply(state, at), { type: "cancel" }];
+      if (at - phase.since >= LONGEST_REPLY_MS * state.patience)
+        return [afterReply(state, at), { type: "cancel" }];
       const [next, ...effects] = whileSpeaking(state, phase, at, voice);
       return [next.phase.name === "hearing" ? awakeFrom(next, at) : next, ...effects];
     }

@@ -40,6 +40,7 @@ export interface VoiceLoopParts extends Omit<TurnParts, "transcriber"> {
   readonly wake: "button" | "phrase" | WakeWord;
   /** The microphone is said not to hear the speaker, so a voice can interrupt. */
   readonly cancelsEcho?: boolean | undefined;
+  readonly patience?: number | undefined;
   readonly observer: Observer;
   /** For a recording of this length: start awake, and end once it is over and answered. */
   readonly recordingMs?: number | undefined;
@@ -60,10 +61,11 @@ export class VoiceLoop {
   #lastFrameAt = performance.now();
 
   constructor(parts: VoiceLoopParts) {
-    const { detector, observer, recordingMs, cancelsEcho = false } = parts;
+    const { detector, observer, recordingMs, cancelsEcho = false, patience = 1 } = parts;
     this.#parts = parts;
     this.#ears = new Ears(detector, (fault) => observer.onFault(fault));
-    this.#floor = new Floor(initialState({ isAwake: recordingMs !== undefined, cancelsEcho }), (effects) => {
+    const state = initialState({ isAwake: recordingMs !== undefined, cancelsEcho, patience });
+    this.#floor = new Floor(state, (effects) => {
       for (const effect of effects) this.#carryOut(effect);
       this.#report();
     });

@@ -19,9 +19,11 @@ interface Waiter {
 export class Scheduler {
   readonly threads: Readonly<Record<HeavyEngine, number>>;
   readonly #waiting: Waiter[] = [];
+  readonly #patience: number;
   #freeCores: number;
 
-  constructor(cores: number = availableParallelism()) {
+  constructor(cores: number = availableParallelism(), patience = 1) {
+    this.#patience = patience;
     this.#freeCores = cores;
     // Below four cores each engine takes them all in turn. From four, the voice runs beside the model.
     const most = cores < 4 ? cores : Math.min(cores - 1, MOST_THREADS);
@@ -42,7 +44,7 @@ export class Scheduler {
       held = 0;
       this.#grant();
     };
-    const lease = setTimeout(release, leaseMs);
+    const lease = setTimeout(release, leaseMs * this.#patience);
     try {
       return await batch();
     } finally {

@@ -18,6 +18,14 @@ export interface EngineSpec {
   readonly loadDeadlineMs: number;
 }
 
+/** The engines' own deadlines are set for a slow board. */
+export interface Timing {
+  /** Multiplies them, for a machine that is slower still. */
+  readonly patience?: number;
+  /** Shortens them. */
+  readonly longestCallMs?: number;
+}
+
 /** An idle engine answers in a millisecond; the rest is for a busy board. */
 const PING_DEADLINE_MS = 5000;
 
@@ -25,19 +33,18 @@ const PING_DEADLINE_MS = 5000;
 export class Supervisor {
   readonly scheduler: Scheduler;
   readonly #engines = new Set<Engine<object>>();
-  readonly #longestCallMs: number;
+  readonly #timing: Required<Timing>;
   #isStopped = false;
 
-  /** `longestCallMs` shortens the engines' own deadlines, which are set for a slow board. */
-  constructor(scheduler: Scheduler = new Scheduler(), longestCallMs: number = Number.POSITIVE_INFINITY) {
-    this.scheduler = scheduler;
-    this.#longestCallMs = longestCallMs;
+  constructor({ patience = 1, longestCallMs = Number.POSITIVE_INFINITY }: Timing = {}) {
+    this.scheduler = new Scheduler(undefined, patience);
+    this.#timing = { patience, longestCallMs };
   }
 
   /** Resolves once the engine has loaded. */
   async start<Api extends EngineApi<Api>>(spec: EngineSpec): Promise<Engine<Api>> {
     if (this.#isStopped) throw new UserError(`Cannot load ${spec.name}: Teddy has stopped.`);
-    const engine = new Engine<Api>(spec, this.#longestCallMs);
+    const engine = new Engine<Api>(spec, this.#timing);
     this.#engines.add(engine);
     const failure = await engine.loaded();
     if (!failure) return engine;
@@ -71,14 +78,14 @@ interface Life {
 /** An engine that outlives its processes: when one dies or hangs, the next is started. */
 export class Engine<Api extends EngineApi<Api>> {
   readonly #spec: EngineSpec;
-  readonly #longestCallMs: number;
+  readonly #timing: Required<Timing>;
   #life: Life;
   #lastCall: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
-  constructor(spec: EngineSpec, longestCallMs: number) {
+  constructor(spec: EngineSpec, timing: Required<Timing>) {
     this.#spec = spec;
-    this.#longestCallMs = longestCallMs;
+    this.#timing = timing;
     this.#life = this.#spawn();
   }
 
@@ -123,9 +130,11 @@ export class Engine<Api extends EngineApi<Api>> {
   /** Waits out a restart. A caller does so before it takes cores, which others can use meanwhile. */
   async whenReady(deadlineMs: number): Promise<void> {
     this.#reviveIfDead();
-    const patience = new AbortController();
-    const tooLong = delay(deadlineMs, "it is still restarting", { signal: patience.signal });
-    const failure = await Promise.race([this.#life.loaded, tooLong]).finally(() => patience.abort());
+    const wait = new AbortController();
+    const tooLong = delay(deadlineMs * this.#timing.patience, "it is still restarting", {
+      signal: wait.signal,
+    });
+    const failure = await Promise.race([this.#life.loaded, tooLong]).finally(() => wait.abort());
     if (failure) throw this.#fault(failure);
   }
 
@@ -141,7 +150,11 @@ export class Engine<Api extends EngineApi<Api>> {
 
   async #ask(method: string, args: readonly unknown[], deadlineMs: number): Promise<unknown> {
     await this.whenReady(deadlineMs);
-    const reply = await this.#life.process.ask({ method, args }, Math.min(deadlineMs, this.#longestCallMs));
+    const { patience, longestCallMs } = this.#timing;
+    const reply = await this.#life.process.ask(
+      { method, args },
+      Math.min(deadlineMs * patience, longestCallMs),
+    );
     if ("failure" in reply) throw this.#fault(reply.failure);
     return reply.result;
   }
@@ -157,15 +170,17 @@ export class Engine<Api extends EngineApi<Api>> {
   #spawn(): Life {
     const { entry, config, loadDeadlineMs } = this.#spec;
     const process = new Subprocess(entry);
-    const loaded = process.ask({ method: LOAD, args: [config] }, loadDeadlineMs).then((reply) => {
-      if ("failure" in reply) {
-        // One that cannot load is tried again only when it is next needed, so it never spins.
-        process.kill(reply.failure);
-        return reply.failure;
-      }
-      void process.ended.then(() => this.#reviveIfDead());
-      return undefined;
-    });
+    const loaded = process
+      .ask({ method: LOAD, args: [config] }, loadDeadlineMs * this.#timing.patience)
+      .then((reply) => {
+        if ("failure" in reply) {
+          // One that cannot load is tried again only when it is next needed, so it never spins.
+          process.kill(reply.failure);
+          return reply.failure;
+        }
+        void process.ended.then(() => this.#reviveIfDead());
+        return undefined;
+      });
     return { process, loaded };
   }
 }

@@ -12,6 +12,11 @@ const UNKNOWN_LENGTH = 0x7fff_0000;
 
 /** A WAV file as the microphone would have caught it: mono, at the hearing rate. */
 export async function readWav(path: string): Promise<Float32Array> {
+  return resampleForHearing(await readAudio(path));
+}
+
+/** Mono, at the file's own rate. */
+export async function readAudio(path: string): Promise<Audio> {
   const bytes = await readBytes(path, MAX_BYTES);
   return attempt(`read ${path}`, async () => {
     const { channelData, sampleRate } = decode(bytes);
@@ -23,7 +28,7 @@ export async function readWav(path: string): Promise<Float32Array> {
     if (first.length / sampleRate > MAX_MINUTES * 60) {
       throw new UserError(`${path} is over the limit of ${MAX_MINUTES} minutes. Split it.`);
     }
-    return resampleForHearing({ samples: mixDown(first.length, channelData), sampleRate });
+    return { samples: mixDown(first.length, channelData), sampleRate };
   });
 }
 

@@ -22,7 +22,7 @@ export interface PreparedAudioOptions {
  * together and read as one file, since a cache that was filled or read on use would show what a child set off.
  */
 export async function withPreparedAudio(voice: Voice, options: PreparedAudioOptions): Promise<Voice> {
-  const path = join(options.cacheFolder, "prepared-audio", voice.id);
+  const path = preparedAudioFile(options.cacheFolder, voice);
   const saved = await readRecordings(path);
   const wanted = new Map(options.sentences.map((sentence) => [spokenForm(sentence), sentence]));
   const recordings: Recordings = new Map([...saved].filter(([spoken]) => wanted.has(spoken)));
@@ -45,6 +45,10 @@ export async function withPreparedAudio(voice: Voice, options: PreparedAudioOpti
       yield* recording ? [fromPcm(recording)] : voice.stream(sentence);
     },
   };
+}
+
+export function preparedAudioFile(cacheFolder: string, voice: Voice): string {
+  return join(cacheFolder, "prepared-audio", voice.id);
 }
 
 function readRecordings(path: string): Promise<Recordings> {
