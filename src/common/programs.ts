@@ -24,9 +24,11 @@ export const runProgram: RunProgram = async (name, args, { cwd, input } = {}) =>
   }
 };
 
-/** apt's first error is the cause of the rest. Other programs end with theirs. */
+/** apt and RAUC mark the cause. Other programs end with it. */
 function complaintOf(error: unknown): string {
   const { stderr = "", stdout = "" } = error as { stderr?: string; stdout?: string };
   const lines = (stderr.trim() || stdout.trim()).split("\n");
-  return (lines.find((line) => line.startsWith("E: ")) ?? lines.at(-1))?.trim() || describeError(error);
+  return (
+    (lines.find((line) => /^(?:E|LastError): /.test(line)) ?? lines.at(-1))?.trim() || describeError(error)
+  );
 }

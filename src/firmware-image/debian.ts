@@ -26,7 +26,8 @@ export async function unpack(
   const inputs = [debian, packages, archive, new Date().toISOString().slice(0, 7)];
   const folder = await shop.kept(name, `fetch the packages for the ${name}`, inputs, async (draft) => {
     const sources = debian.sources.map((source) => `deb [signed-by=${debian.keyring}] ${source}`);
-    if (archive) sources.push(`deb [signed-by=${await fetchKeyring(archive, draft)}] ${archive.source}`);
+    if (archive)
+      sources.push(`deb [signed-by=${encodeURI(await fetchKeyring(archive, draft))}] ${archive.source}`);
     await runProgram("mmdebstrap", [
       ...["--mode=chrootless", "--skip=check/chrootless", "--variant=extract", "--arch=arm64"],
       ...[`--include=${packages.join()}`, `--extract-hook=${WRITE_LIST}`],

@@ -78,8 +78,6 @@ async function carryOut(folder: string, parts: RequestParts): Promise<string> {
   );
   await writeAtomically(join(folder, "output.txt"), [output, fault].filter(Boolean).join("\n"));
   const run = await runAt(log);
-  // With no report it counts as unfinished, and the next start carries it on.
-  if (run && fault) throw new UserError(fault);
   const { readings } = invigilator;
   const facts = factList([
     ["Release", parts.release],

@@ -2,7 +2,7 @@ import { UserError } from "../common/index.ts";
 import type { Settings } from "../device/index.ts";
 
 /** ALSA reads any other name as a small program, which can run a command or copy the microphone to a file. */
-const SOUND_CARD = /^(?:default|(?:hw|plughw|sysdefault|default):(?:(?:CARD=|DEV=)?[\w-]+,?){1,3})$/;
+const SOUND_CARD = /^(?:default|(?:hw|plughw|sysdefault|default):(?:CARD=)?[\w-]+(?:,(?:DEV=)?\d+){0,2})$/;
 
 /** Anybody can edit the settings, so nothing in them may bring in code, or a voice that could say anything. */
 export function refuseUnsealed({ voice, wake, audio }: Settings): void {

@@ -42,19 +42,7 @@ export class Emulator {
     const port = (name) => ["-device", `virtserialport,chardev=${name},name=${name}`];
     [this.#console, this.#read, this.#sound] = ["", 0, []];
     this.#qemu = spawn("qemu-system-aarch64", [
-      ...[
-        "-M",
-        "virt",
-        "-cpu",
-        "cortex-a76",
-        "-smp",
-        process.env.SMP ?? "1",
-        "-m",
-        "4096",
-        "-nodefaults",
-        "-nic",
-        "none",
-      ],
+      ...["-M", "virt", "-cpu", "cortex-a76", "-smp", "1", "-m", "4096", "-nodefaults", "-nic", "none"],
       ...["-display", "none", "-serial", "stdio", "-mon", "control,mode=control"],
       ...["-kernel", file("kernel8.img"), "-initrd", file("starter.img")],
       ...["-append", readFileSync(file("cmdline.txt"), "utf8").trim()],
