@@ -22,8 +22,8 @@ export async function unpack(
   debian: Userland["debian"],
   { packages, archive }: Pick<Board, "packages" | "archive">,
 ): Promise<Unpacked> {
-  // The month is among the inputs so that Debian's security fixes are picked up.
-  const inputs = [debian, packages, archive, new Date().toISOString().slice(0, 7)];
+  // The day is among the inputs so that Debian's security fixes are picked up.
+  const inputs = [debian, packages, archive, new Date().toISOString().slice(0, 10)];
   const folder = await shop.kept(name, `fetch the packages for the ${name}`, inputs, async (draft) => {
     const sources = debian.sources.map((source) => `deb [signed-by=${debian.keyring}] ${source}`);
     if (archive)

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { resolve } from "node:path";
 import { attempt, runProgram, UserError } from "../common/index.ts";
 
 /** A toy does not know the date, and is never given a new key for being old. */
@@ -24,18 +24,16 @@ export function findKey(folder: string): UpdateKey {
   );
 }
 
-/** False if the folder is already there, since a key is never replaced. */
+/** False if the folder has a key or a certificate, since neither is ever replaced. */
 export async function makeKey(folder: string): Promise<boolean> {
-  if (existsSync(folder)) return false;
+  const files = filesIn(folder);
+  if (Object.values(files).some(existsSync)) return false;
   await attempt(`make a key in ${folder}`, async () => {
-    await mkdir(dirname(folder), { recursive: true });
-    const draft = await mkdtemp(join(dirname(folder), ".key-"));
-    const { key, certificate } = filesIn(draft);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
     await runProgram("openssl", [
       ...["req", "-x509", "-newkey", "rsa:3072", "-nodes", "-days", String(DAYS_VALID)],
-      ...["-subj", "/CN=Teddy updates", "-keyout", key, "-out", certificate],
+      ...["-subj", "/CN=Teddy updates", "-keyout", files.key, "-out", files.certificate],
     ]);
-    await rename(draft, folder);
   });
   return true;
 }

@@ -10,8 +10,8 @@ import type { Ingredient } from "./ingredients.ts";
 import type { UpdateKey } from "./key.ts";
 import { configureRauc } from "./rauc.ts";
 import { bundleRuntime } from "./runtime.ts";
-import { packSlot } from "./slot.ts";
 import { plantSystem } from "./system.ts";
+import { packSlot } from "./verity.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** The rest of a slot is for the hash tree and the persona. */

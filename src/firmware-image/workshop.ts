@@ -1,9 +1,11 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { attempt, sha256Of } from "../common/index.ts";
 
 const BENCH = "work-";
+/** Another build may be at work in the same cache, but not for this long. */
+const ABANDONED_MS = 6 * 3_600_000;
 
 /** Where a build is put together. It tells of each step, and keeps the results of the slow ones for the next build. */
 export class Workshop {
@@ -21,19 +23,27 @@ export class Workshop {
     await attempt(`write ${shelf}`, async () => {
       await mkdir(shelf, { recursive: true });
       await shop.#sweep(
-        (name) => name.startsWith(BENCH) && !isAnotherProcess(Number(name.slice(BENCH.length))),
+        (name) =>
+          name.startsWith(BENCH) && Date.now() - Number.parseInt(name.slice(BENCH.length), 10) > ABANDONED_MS,
       );
     });
+    const clearAway = (): void => rmSync(shop.#bench, { recursive: true, force: true });
+    const interrupt = (): void => {
+      clearAway();
+      process.kill(process.pid, "SIGINT");
+    };
+    process.once("SIGINT", interrupt);
     try {
       return await work(shop);
     } finally {
-      await rm(shop.#bench, { recursive: true, force: true });
+      process.off("SIGINT", interrupt);
+      clearAway();
     }
   }
 
   private constructor(shelf: string, tell: (line: string) => void) {
     this.#shelf = shelf;
-    this.#bench = join(shelf, `${BENCH}${process.pid}`);
+    this.#bench = join(shelf, `${BENCH}${Date.now()}-${process.pid}`);
     this.#tell = tell;
   }
 
@@ -75,8 +85,4 @@ export class Workshop {
     for (const name of (await readdir(this.#shelf)).filter(isStale))
       await rm(join(this.#shelf, name), { recursive: true, force: true });
   }
-}
-
-function isAnotherProcess(pid: number): boolean {
-  return pid !== process.pid && existsSync(`/proc/${pid}`);
 }

@@ -7,6 +7,10 @@ import type { Seal } from "./seal.ts";
 
 /** A USB speaker that has just been opened loses its first word. */
 const WAKE_SPEAKER_MS = 500;
+/** Early in a start, the sound card's driver may still be loading. */
+const TRIES = 10;
+/** Said even by a toy that is keeping silent. */
+const WARNINGS: readonly Announcement[] = ["hot", "too-hot"];
 
 /**
  * The toy's mouth while it is busy with its upkeep. It has no voice and takes no text: it plays scripts that the
@@ -35,7 +39,7 @@ export class Announcer {
   /** Resolves when it has been heard. A broken speaker stops no work. */
   say(announcement: Announcement): Promise<void> {
     this.#latest = announcement;
-    if (this.#isSilent && !announcement.endsWith("hot")) return this.#playing;
+    if (this.#isSilent && !WARNINGS.includes(announcement)) return this.#playing;
     this.#waiting++;
     this.#playing = this.#playing
       .then(() => this.#play(announcement))
@@ -59,10 +63,13 @@ export class Announcer {
     const { audio, volume } = this.#settings;
     const file = join(this.#seal.path("announcements"), `${ANNOUNCEMENTS[announcement]}.wav`);
     const { samples, sampleRate } = await readAudio(file);
-    const speaker = new Speaker(filtered(openSystemSink(sampleRate, audio.speaker), volumeControl(volume)));
-    await delay(WAKE_SPEAKER_MS);
-    const ending = await Promise.race([speaker.play(samples).finished, speaker.failure]);
-    await speaker.close();
-    if (ending instanceof Error) throw ending;
+    for (let tries = 1; ; tries++) {
+      const speaker = new Speaker(filtered(openSystemSink(sampleRate, audio.speaker), volumeControl(volume)));
+      await delay(WAKE_SPEAKER_MS);
+      const ending = await Promise.race([speaker.play(samples).finished, speaker.failure]);
+      await speaker.close();
+      if (!(ending instanceof Error)) return;
+      if (tries === TRIES) throw ending;
+    }
   }
 }

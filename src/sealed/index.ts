@@ -1,6 +1,5 @@
 export { ANNOUNCEMENTS, type Announcement } from "./announcements.ts";
 export { Announcer } from "./announcer.ts";
-export { Board } from "./board.ts";
 export { inspectSeal } from "./inspection.ts";
 export { TooHot } from "./invigilator.ts";
 export { releaseAt } from "./release.ts";
@@ -8,6 +7,7 @@ export type { Ending, RequestParts } from "./requests.ts";
 export { SEALED, Seal, type SealLabel } from "./seal.ts";
 export { refuseUnsealed } from "./settings.ts";
 export { serveSticks } from "./sticks.ts";
+export { SealedSystem } from "./system.ts";
 export { judgeTrial } from "./trial.ts";
 
 /** Loaded on use, since it brings the whole battery with it, and every start of the toy reads this file. */

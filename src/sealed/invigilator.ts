@@ -1,10 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { UserError } from "../common/index.ts";
 import { COOL, type Heat, heatAfter, type Vitals } from "../device/index.ts";
 import type { Announcement } from "./announcements.ts";
 
 const MILESTONES: readonly Announcement[] = ["exam", "exam-quarter", "exam-half", "exam-three-quarters"];
 /** Reading a long log takes a moment from the model, so it is not done at every round. */
 const ROUNDS_A_LOOK = 12;
+
+/** Work that cannot resume would otherwise heat the board and start again for ever. */
+const MOST_RESTS_IN_VAIN = 3;
 
 export class TooHot extends Error {
   override readonly name = "TooHot";
@@ -29,9 +33,16 @@ export class Invigilator {
 
   /** `work` is begun again after each rest, and must end soon after its signal aborts. */
   async oversee<T>(work: (signal: AbortSignal) => Promise<T>, shareDone: () => Promise<number>): Promise<T> {
+    const startedFrom: number[] = [];
     for (;;) {
       await this.#coolDown();
-      await this.#announce(await shareDone());
+      const share = await shareDone();
+      if (startedFrom.filter((earlier) => earlier === share).length === MOST_RESTS_IN_VAIN)
+        throw new UserError(
+          `The board grew too hot ${MOST_RESTS_IN_VAIN} times with nothing gained. Give it more air.`,
+        );
+      startedFrom.push(share);
+      await this.#announce(share);
       const [rest, ended] = [new AbortController(), new AbortController()];
       const watching = this.#watch(shareDone, ended.signal).finally(() => rest.abort());
       const result = await work(rest.signal).finally(() => ended.abort());

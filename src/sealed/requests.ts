@@ -3,7 +3,6 @@ import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { html } from "hono/html";
 import {
-  factList,
   htmlReport,
   isAnswered,
   LOG_EXTENSION,
@@ -16,7 +15,7 @@ import {
 import { attempt, describeError, UserError, writeAtomically } from "../common/index.ts";
 import { describeVitals } from "../device/index.ts";
 import { Invigilator, type InvigilatorParts } from "./invigilator.ts";
-import { argumentsFor, type Request, readRequest } from "./request.ts";
+import { argumentsFor, type Request, readRequest } from "./request-file.ts";
 import { leaveNote, REPORT, REQUEST_COPY, RESULTS, survey } from "./stick-files.ts";
 
 export interface Ending {
@@ -43,8 +42,7 @@ export async function serveRequests(stick: string, parts: RequestParts): Promise
   for (const job of jobs) {
     const [note, announcement] = await job().then(
       (report) => [`The results are in ${report}.`, "exam-done"] as const,
-      (error) =>
-        error instanceof UserError ? ([error.message, "exam-failed"] as const) : Promise.reject(error),
+      (error) => [causeOf(error), "exam-failed"] as const,
     );
     parts.log(note);
     await leaveNote(stick, note.replaceAll(`${stick}/`, "")).catch((error) =>
@@ -67,27 +65,35 @@ async function accept(path: string, results: string, number: number): Promise<st
   return folder;
 }
 
-/** Resolves to the report's path. */
+/** Resolves to the report's path. A run that fails gets a report too, so that it is not begun again at every start. */
 async function carryOut(folder: string, parts: RequestParts): Promise<string> {
-  const request = await readRequest(join(folder, REQUEST_COPY));
-  const log = join(folder, `${basename(folder)}${LOG_EXTENSION}`);
-  const invigilator = new Invigilator(parts);
-  const { output, fault } = await invigilator.oversee(
-    async (signal) => parts.runTeddy(await nextArguments(request, log), signal),
-    async () => shareAnswered(await runAt(log)),
-  );
-  await writeAtomically(join(folder, "output.txt"), [output, fault].filter(Boolean).join("\n"));
-  const run = await runAt(log);
-  const { readings } = invigilator;
-  const facts = factList([
-    ["Release", parts.release],
-    ["Temperature", readings.length > 0 ? describeVitals(readings) : "there is no thermometer to read"],
-  ]);
   const title = basename(folder);
-  const plain = page(title, html`<main><h1>${title}</h1>${facts}<pre>${output}${fault}</pre></main>`);
-  await writeAtomically(join(folder, REPORT), run ? await htmlReport(run) : String(await plain));
+  const log = join(folder, `${title}${LOG_EXTENSION}`);
+  const invigilator = new Invigilator(parts);
+  const { output, fault } = await invigilator
+    .oversee(
+      async (signal) =>
+        parts.runTeddy(await nextArguments(await readRequest(join(folder, REQUEST_COPY)), log), signal),
+      async () => shareAnswered(await runAt(log)),
+    )
+    .catch((error): Ending => ({ output: "", fault: causeOf(error) }));
+  const { readings } = invigilator;
+  const temperature = readings.length > 0 ? describeVitals(readings) : "there is no thermometer to read";
+  const text = [`Release: ${parts.release}`, `Temperature: ${temperature}`, "", output, fault ?? ""].join(
+    "\n",
+  );
+  await writeAtomically(join(folder, "output.txt"), text);
+  const run = await runAt(log);
+  const report = run ? htmlReport(run) : page(title, html`<main><h1>${title}</h1><pre>${text}</pre></main>`);
+  await writeAtomically(join(folder, REPORT), String(await report));
   if (fault) throw new UserError(fault);
   return join(folder, REPORT);
+}
+
+/** It throws again whatever is not the tester's to mend. */
+function causeOf(error: unknown): string {
+  if (error instanceof UserError) return error.message;
+  throw error;
 }
 
 async function nextArguments(request: Request, log: string): Promise<string[]> {

@@ -8,8 +8,8 @@ export const REPORT = "report.html";
 export const REQUEST_COPY = "request.toml";
 const NOTE = "teddy-says.txt";
 
-/** Notepad adds an ending of its own, and hides it. */
-const REQUEST = /^teddy-request(?:\.toml|\.txt){1,2}$/i;
+/** Notepad and TextEdit add an ending of their own, and hide it. */
+const REQUEST = /^teddy-request(?:\.toml|\.txt|\.rtf){1,2}$/i;
 /** macOS puts a hidden twin beside each file. */
 const BUNDLE = /^[^.].*\.raucb$/i;
 const RUN = /^(\d{1,9})-/;

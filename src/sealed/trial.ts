@@ -1,28 +1,28 @@
 import { readFile } from "node:fs/promises";
 import { describeError, UserError } from "../common/index.ts";
-import type { Board } from "./board.ts";
+import type { SealedSystem } from "./system.ts";
 
 /** The boot record is small. */
 const LONGEST_FAILURE = 300;
 
 /** Keeps the running slots if they pass the self-test. Otherwise it throws, and the next start is of the kept ones. */
-export async function judgeTrial(board: Board): Promise<void> {
+export async function judgeTrial(system: SealedSystem): Promise<void> {
   try {
-    await board.announce("trying-update", async () => {
-      await board.run("systemctl", ["start", "teddy-rehearsal"]);
+    await system.announce("trying-update", async () => {
+      await system.run("systemctl", ["start", "teddy-rehearsal"]);
       // A release that could never be updated again is broken too.
-      await board.run("rauc", ["status"]);
+      await system.run("rauc", ["status"]);
     });
   } catch (error) {
-    const findings = await readFile(board.path("/run/teddy/rehearsal"), "utf8").catch(() => "");
+    const findings = await readFile(system.path("/run/teddy/rehearsal"), "utf8").catch(() => "");
     const cause = findings.match(/^FAIL +(.*)/m)?.[1] ?? describeError(error);
     const failure = `It failed its self-test: ${cause}`.slice(0, LONGEST_FAILURE);
-    await board.record.change({ failure });
+    await system.record.change({ failure });
     throw new UserError(`The update is not kept. ${failure}`);
   }
-  const kept = await board.slots();
-  await board.record.change({ kept, untold: null, tried: null, tries: null });
-  board.log(`The update is kept, in slots ${kept}.`);
-  await board.run("mount", ["-o", "remount,rw", "/var/lib/teddy"]);
-  await board.announce("update-kept");
+  const kept = await system.slots();
+  await system.record.change({ kept, untold: null, tried: null, tries: null });
+  system.log(`The update is kept, in slots ${kept}.`);
+  await system.run("mount", ["-o", "remount,rw", "/var/lib/teddy"]);
+  await system.announce("update-kept");
 }

@@ -1,14 +1,5 @@
 import { execFileSync } from "node:child_process";
-import {
-  closeSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -17,7 +8,7 @@ import { runProgram } from "../../src/common/index.ts";
 import { offsetOf } from "../../src/firmware-image/card.ts";
 import { findKey, makeKey } from "../../src/firmware-image/key.ts";
 import { signBundle } from "../../src/firmware-image/rauc.ts";
-import { addHashTree } from "../../src/firmware-image/slot.ts";
+import { addHashTree } from "../../src/firmware-image/verity.ts";
 import { releaseAt } from "../../src/sealed/index.ts";
 import { joinSamples, peakOf, resampleForHearing, wordsInRecording } from "../../src/speech/index.ts";
 import { Emulator, fatOf } from "../support/emulator.ts";
@@ -66,7 +57,8 @@ beforeAll(async () => {
   systemSlot = slot.subarray(0, slot.readUInt32LE(1024 + 36) * 4096);
 }, 1_800_000);
 
-afterAll(() => rmSync(work, { recursive: true, force: true }));
+// The consoles are left, for whoever has a failure to explain.
+afterAll(() => runProgram("find", [work, "-type", "f", "!", "-name", "console.log", "-delete"]), 120_000);
 
 /** A bundle of the good system with one text in it replaced, and sealed again. */
 async function bundleWith(name, { keyFolder = key, release = releaseAt(new Date()), from = "", to = "" }) {
@@ -79,9 +71,9 @@ async function bundleWith(name, { keyFolder = key, release = releaseAt(new Date(
   return inWork(`${name}.raucb`);
 }
 
-function boardNamed(name) {
+function boardNamed(name, options = []) {
   const card = inWork(name, "card.img");
-  const board = new Emulator(inWork(name), card);
+  const board = new Emulator(inWork(name), card, options);
   afterAll(() => board.cutPower());
   return { board, card };
 }
@@ -158,9 +150,8 @@ describe.concurrent("a toy in use", () => {
     await board.tap();
     await delay(3000);
     board.speak(await record(voice, 0.5, "What color is the sky?", 3));
-    const answer = await hear(board, /\w+ \w+/);
+    const answer = await hear(board, /blue|sky/i);
     process.stderr.write(`It answered: ${answer}\n`);
-    expect(answer).toMatch(/blue|sky/i);
     expect(board.console).not.toMatch(/fault|sky/i);
   });
 
@@ -233,7 +224,8 @@ describe.concurrent("a toy in use", () => {
 });
 
 describe.concurrent("a toy that is updated", () => {
-  const { board } = boardNamed("updating");
+  // As on a Pi 4, the date is from before the key was made.
+  const { board } = boardNamed("updating", ["-rtc", "base=2020-01-01"]);
 
   it.sequential("refuses another key's bundle", async () => {
     await makeKey(inWork("other-key"));
@@ -252,12 +244,13 @@ describe.concurrent("a toy that is updated", () => {
     await switchOnAgain(board, stick);
     expect(await board.logs(STARTING)).toContain("a/a: switched-on");
     expect(await board.logs(STARTING)).toContain("b/b: trial");
+    board.unplug();
     expect(await board.logs(/The update is (?:not )?kept.*/)).toContain("kept, in slots b/b");
     await hear(board, /update is finished/i);
-    await board.logs(/Teddy is up to date/);
+    await board.logs(/Starting teddy-talk/);
   });
 
-  it.sequential("rolls a broken bundle back, and does not try it again", async () => {
+  it.sequential("rolls a broken bundle back, and starts as it was", async () => {
     const stick = makeStick(
       work,
       await bundleWith("broken", { from: "cannot_call = [", to: "cannot_cal1 = [" }),

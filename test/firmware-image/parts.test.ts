@@ -15,11 +15,11 @@ import {
 } from "../../src/firmware-image/index.ts";
 import { signBundle } from "../../src/firmware-image/rauc.ts";
 import { sealedSettingsFile } from "../../src/firmware-image/settings-file.ts";
-import { packSlot } from "../../src/firmware-image/slot.ts";
 import { plantSystem } from "../../src/firmware-image/system.ts";
+import { packSlot } from "../../src/firmware-image/verity.ts";
 import { refuseUnsealed } from "../../src/sealed/index.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
-import { put } from "../support/sealed-board.ts";
+import { put } from "../support/sealed-system.ts";
 import { refusal, run, teddy } from "../support/teddy.ts";
 
 describe("teddy image", () => {

@@ -10,7 +10,7 @@ import { loadBoard, Workshop } from "../../src/firmware-image/index.ts";
 import { findKernel } from "../../src/firmware-image/kernel.ts";
 import { hashFile } from "../../src/models/index.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { put } from "../support/sealed-board.ts";
+import { put } from "../support/sealed-system.ts";
 
 const RELEASE = "6.18.60+rpt-rpi-v8";
 const MODULES = `usr/lib/modules/${RELEASE}`;

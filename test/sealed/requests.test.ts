@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readVitals } from "../../src/device/index.ts";
 import { serveRequests, TooHot } from "../../src/sealed/index.ts";
 import { Invigilator } from "../../src/sealed/invigilator.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { put } from "../support/sealed-board.ts";
+import { put } from "../support/sealed-system.ts";
 import { teddy } from "../support/teddy.ts";
 
 const at = (celsius) => ({ celsius, isThrottled: celsius >= 80 });
@@ -105,6 +105,13 @@ describe("a request", () => {
     expect(existsSync(`${half}.cut-1`)).toBe(true);
   });
 
+  it("that TextEdit saved as rich text is named as such", async () => {
+    const { stick, serve, read } = withRequest("{\\rtf1");
+    renameSync(join(stick, "teddy-request.toml"), join(stick, "teddy-request.toml.rtf"));
+    await serve();
+    expect(read("teddy-says.txt")).toBe("teddy-request.toml.rtf is rich text. Save it as plain text.\r\n");
+  });
+
   it("that cannot finish says so, and is not begun again", async () => {
     const { serve, said, read } = withRequest('run = "bench"', async () => ({
       output: "",
@@ -143,6 +150,18 @@ describe("the invigilator", () => {
       degrees.length > 0 ? once(signal, "abort").then(() => "cut short") : "whole";
     expect(await invigilator.oversee(work, async () => 0)).toBe("whole");
     expect(said).toEqual(["exam", "hot", "exam"]);
+  });
+
+  it("gives up on work that heats the board and never gets further", async () => {
+    let isWorking = false;
+    const { said, invigilator } = invigilating(() => at(isWorking ? 81 : 60));
+    const work = async (signal) => {
+      isWorking = true;
+      await once(signal, "abort");
+      isWorking = false;
+    };
+    await expect(invigilator.oversee(work, async () => 0)).rejects.toThrow("too hot 3 times");
+    expect(said).toEqual(["exam"]);
   });
 
   it("gives up at a scorching board", async () => {

@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { isFirstStart } from "../../src/device/index.ts";
 import { inspectSeal } from "../../src/sealed/index.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
-import { put } from "../support/sealed-board.ts";
+import { put } from "../support/sealed-system.ts";
 import { refusal, teddy } from "../support/teddy.ts";
 
 function sealed(args) {

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { judgeTrial, releaseAt, serveSticks } from "../../src/sealed/index.ts";
 import { newerBy, releaseSchema } from "../../src/sealed/release.ts";
-import { fails, fakeBoard, put } from "../support/sealed-board.ts";
+import { fails, fakeSystem, put } from "../support/sealed-system.ts";
 
 const RUNNING = "0.2.0-20270301120000";
 const NEWER = "0.2.0-20270302120000";
@@ -12,14 +12,14 @@ const NEWER = "0.2.0-20270302120000";
 function withStick(files, answers = {}) {
   const info = async (path) =>
     readFileSync(path, "utf8") || fails("rauc failed: signature verification failed.")();
-  const fake = fakeBoard({ "rauc info": info, ...answers });
-  const { board } = fake;
-  put(board.path("/dev/teddy/sticks/sda1"));
-  for (const [name, content] of Object.entries(files)) put(board.path(`/media/stick/${name}`), content);
-  const notePath = board.path("/media/stick/teddy-says.txt");
+  const fake = fakeSystem({ "rauc info": info, ...answers });
+  const { system } = fake;
+  put(system.path("/dev/teddy/sticks/sda1"));
+  for (const [name, content] of Object.entries(files)) put(system.path(`/media/stick/${name}`), content);
+  const notePath = system.path("/media/stick/teddy-says.txt");
   return {
     ...fake,
-    serve: () => serveSticks(board, RUNNING),
+    serve: () => serveSticks(system, RUNNING),
     note: () => (existsSync(notePath) ? readFileSync(notePath, "utf8") : undefined),
     did: (start) => fake.commands.filter((command) => command.startsWith(start)),
   };
@@ -65,15 +65,24 @@ describe("a stick", () => {
     expect(did("systemctl")).toEqual(["systemctl start teddy-request"]);
   });
 
+  it("that is locked gets no test, and the toy says so", async () => {
+    const { serve, did } = withStick(
+      { "teddy-request.toml": "" },
+      { "mount -o remount": fails("read-only") },
+    );
+    await serve();
+    expect(did("systemctl start")).toEqual(["systemctl start teddy-notice@exam-failed"]);
+  });
+
   it("that will not mount does not keep the next from being served", async () => {
-    const { board, serve, did } = withStick(
+    const { system, serve, did } = withStick(
       { "teddy-request.toml": "" },
       {
-        "mount -t vfat,exfat -o ro,noexec,nosuid,nodev,uid=teddy,gid=teddy /dev/teddy/sticks/sda1":
+        "mount -t vfat,exfat -o ro,noexec,nosuid,nodev,dirsync,uid=teddy,gid=teddy /dev/teddy/sticks/sda1":
           fails("no"),
       },
     );
-    put(board.path("/dev/teddy/sticks/sda2"));
+    put(system.path("/dev/teddy/sticks/sda2"));
     await serve();
     expect(did("systemctl")).toEqual(["systemctl start teddy-request"]);
   });
@@ -86,10 +95,10 @@ describe("an update", () => {
     ["b/b", [], "a/b"],
     ["a/b", ["model"], "b/a"],
   ])("from slots %s, with %j, is put on trial in %s", async (kept, slots, trial) => {
-    const { board, serve, commands } = withStick({ "new.RAUCB": bundle(NEWER, ...slots) });
-    await board.record.change({ kept });
+    const { system, serve, commands } = withStick({ "new.RAUCB": bundle(NEWER, ...slots) });
+    await system.record.change({ kept });
     await serve();
-    expect(await board.record.read()).toMatchObject({ kept, trial, untold: "1" });
+    expect(await system.record.read()).toMatchObject({ kept, trial, untold: "1" });
     expect(commands.slice(-2)).toEqual(["umount --lazy /media/stick", "systemctl reboot"]);
   });
 
@@ -111,6 +120,15 @@ describe("an update", () => {
     expect(did("systemctl start")).toEqual(["systemctl start teddy-notice@update-refused"]);
   });
 
+  it("with a model comes before a newer one without, after which it would be too old", async () => {
+    const { serve, did } = withStick({
+      "a.raucb": bundle("0.3.0-20270101000000"),
+      "b.raucb": bundle(NEWER, "model"),
+    });
+    await serve();
+    expect(did("rauc install")).toEqual(["rauc install /media/stick/b.raucb"]);
+  });
+
   it("that is already running stops no conversation", async () => {
     const { serve, did, note } = withStick({ "x.raucb": bundle(RUNNING) });
     await serve();
@@ -119,12 +137,12 @@ describe("an update", () => {
   });
 
   it("that is damaged part of the way through is never tried", async () => {
-    const { board, serve, note } = withStick(
+    const { system, serve, note } = withStick(
       { "x.raucb": bundle(NEWER) },
       { "rauc install": fails("I/O error.") },
     );
     await serve();
-    expect(await board.record.read()).toEqual({ kept: "a/a", tries: 0 });
+    expect(await system.record.read()).toEqual({ kept: "a/a", tries: 0 });
     expect(note()).toMatch(/could not be installed.*I\/O error/);
   });
 
@@ -133,9 +151,9 @@ describe("an update", () => {
       "mount -o remount": fails("read-only"),
       "systemctl start teddy-notice": fails("no speaker"),
     };
-    const { board, serve } = withStick({ "x.raucb": bundle(NEWER) }, broken);
+    const { system, serve } = withStick({ "x.raucb": bundle(NEWER) }, broken);
     await serve();
-    expect((await board.record.read()).trial).toBe("b/a");
+    expect((await system.record.read()).trial).toBe("b/a");
   });
 
   it("whose trials never end is given up after three", async () => {
@@ -150,39 +168,43 @@ describe("a trial", () => {
   async function onTrial(answers = {}) {
     const toy = withStick({ "x.raucb": bundle(NEWER) }, answers);
     await toy.serve();
-    await toy.board.record.change({ trial: null });
-    put(toy.board.path("/run/teddy/slots"), "b/a\n");
+    await toy.system.record.change({ trial: null });
+    put(toy.system.path("/run/teddy/slots"), "b/a\n");
     return toy;
   }
 
   it("that passes is kept, and only then can what is stored be written", async () => {
-    const { board, commands } = await onTrial();
-    await judgeTrial(board);
-    expect(await board.record.read()).toEqual({ kept: "b/a", tries: 0 });
+    const { system, commands } = await onTrial();
+    await judgeTrial(system);
+    expect(await system.record.read()).toEqual({ kept: "b/a", tries: 0 });
     const writable = commands.indexOf("mount -o remount,rw /var/lib/teddy");
     expect(writable).toBeGreaterThan(commands.indexOf("systemctl start teddy-rehearsal"));
   });
 
-  it("that fails is not kept or tried again, and the stick is told why", async () => {
-    const { board, serve, did, note } = await onTrial({
+  it("that fails is not kept, nor tried again before the next power-on, and the stick is told why", async () => {
+    const { system, serve, did, note } = await onTrial({
       "systemctl start teddy-rehearsal": fails("It failed."),
     });
-    put(board.path("/run/teddy/rehearsal"), "ok    seal: yes\nFAIL  models: the encoder is damaged\n");
-    await expect(judgeTrial(board)).rejects.toThrow("not kept");
+    put(system.path("/run/teddy/rehearsal"), "ok    seal: yes\nFAIL  models: the encoder is damaged\n");
+    await expect(judgeTrial(system)).rejects.toThrow("not kept");
+    const rolledBack = put(system.path("/run/teddy/start/rolled-back"));
     await serve();
-    expect((await board.record.read()).kept).toBe("a/a");
+    expect((await system.record.read()).kept).toBe("a/a");
     expect(did("rauc install")).toHaveLength(1);
     expect(did("mount -o remount,rw /var")).toEqual([]);
     expect(note()).toMatch(/undone\. It failed its self-test: models: the encoder is damaged/);
+    rmSync(rolledBack);
+    await serve();
+    expect(did("rauc install")).toHaveLength(2);
   });
 
   it("leaves the earlier slots kept if the power is cut as the record is written", async () => {
-    const { board, record } = await onTrial();
+    const { system, record } = await onTrial();
     const before = readFileSync(record);
-    await judgeTrial(board);
+    await judgeTrial(system);
     const after = readFileSync(record);
     const torn = after.findIndex((byte, index) => byte !== before[index]) + 8;
     writeFileSync(record, Buffer.concat([after.subarray(0, torn), before.subarray(torn)]));
-    expect(await board.record.read()).toMatchObject({ kept: "a/a", tried: NEWER });
+    expect(await system.record.read()).toMatchObject({ kept: "a/a", tried: NEWER });
   });
 });

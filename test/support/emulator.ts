@@ -23,7 +23,11 @@ export class Emulator {
   #read = 0;
   #sound = [];
 
-  constructor(folder, card) {
+  #options;
+
+  /** `options` are more of QEMU's. */
+  constructor(folder, card, options = []) {
+    this.#options = options;
     this.#folder = folder;
     this.#card = card;
   }
@@ -34,7 +38,7 @@ export class Emulator {
   }
 
   /** `stick` is the image of one that is already plugged in. */
-  async switchOn({ stick, devices = [] } = {}) {
+  async switchOn({ stick } = {}) {
     const file = (name) => join(this.#folder, name);
     const boot = ["kernel8.img", "starter.img", "cmdline.txt"].map((name) => `::${name}`);
     execFileSync("mcopy", ["-o", "-i", fatOf(this.#card, "boot"), ...boot, this.#folder]);
@@ -52,7 +56,7 @@ export class Emulator {
         "-device",
         name,
       ]),
-      ...[...port("microphone"), ...port("speaker"), ...devices],
+      ...[...port("microphone"), ...port("speaker"), ...this.#options],
     ]);
     this.#ended = once(this.#qemu, "close");
     for (const stream of [this.#qemu.stdout, this.#qemu.stderr]) stream.on("data", (text) => this.#log(text));
@@ -103,6 +107,10 @@ export class Emulator {
   plugIn(stick) {
     this.#ask("blockdev-add", { "node-name": "stick", driver: "file", filename: stick });
     this.#ask("device_add", { driver: "usb-storage", id: "stick", drive: "stick", removable: true });
+  }
+
+  unplug() {
+    this.#ask("device_del", { id: "stick" });
   }
 
   /** `samples` are at the hearing rate. */

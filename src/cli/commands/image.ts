@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import {
   attempt,
   packagePath,
@@ -94,6 +94,12 @@ async function make(
     tell(`Made your key for updates in ${keyFolder}. Keep a copy: without it, these toys cannot be updated.`);
   const key = findKey(keyFolder);
   for (const model of setup.models(jobs)) await pullWithProgress(setup.store, model);
+  const names = await Promise.all(
+    jobs
+      .filter((job) => job === "language" || job === "voice")
+      .map(async (job) => `the ${job} model ${basename((await setup.file(job, "weights")).path)}`),
+  );
+  tell(`It will carry ${names.join(" and ")}.`);
   const release = { release: releaseAt(new Date()), userland, key, cargo: cargoOf(setup, options.profile) };
   const files = await Workshop.open(join(setup.folders.cache, "image"), tell, (shop) => work(shop, release));
   for (const file of files) print(file);

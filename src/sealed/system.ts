@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { describeError, type RunProgram, validate } from "../common/index.ts";
 import type { Announcement } from "./announcements.ts";
 import { BootRecord, type Slots, slotsSchema } from "./boot-record.ts";
 
 /** The sealed system, as root sees it. Whatever speaks, or reads a request, is a service with no privileges. */
-export class Board {
+export class SealedSystem {
   readonly run: RunProgram;
   readonly record: BootRecord;
   readonly log: (line: string) => void;
@@ -19,6 +20,11 @@ export class Board {
 
   path(absolute: string): string {
     return `${this.#root}${absolute}`;
+  }
+
+  /** This start followed a trial that was not kept. */
+  get wasRolledBack(): boolean {
+    return existsSync(this.path("/run/teddy/start/rolled-back"));
   }
 
   async slots(): Promise<Slots> {

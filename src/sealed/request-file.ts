@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatVersion, readToml, table } from "../common/index.ts";
+import { formatVersion, readToml, table, UserError } from "../common/index.ts";
 import { choice, wholeNumber } from "../device/index.ts";
 
 const ONLY_FOR = {
@@ -38,7 +38,8 @@ const requestSchema = table({
 /** All that a tester can ask of a sealed toy. It names no file, and holds no words to say. */
 export type Request = z.infer<typeof requestSchema>;
 
-export function readRequest(path: string): Promise<Request> {
+export async function readRequest(path: string): Promise<Request> {
+  if (/\.rtf$/i.test(path)) throw new UserError(`${path} is rich text. Save it as plain text.`);
   return readToml(path, requestSchema);
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packagePath, runProgram, UserError } from "../../src/common/index.ts";
-import { Board } from "../../src/sealed/index.ts";
+import { SealedSystem } from "../../src/sealed/index.ts";
 import { scratchFolder } from "./scratch.ts";
 
 export function put(path, content = "") {
@@ -14,7 +14,7 @@ export function put(path, content = "") {
  * A board whose boot record is kept by the real programs, in a file. Every other program is only noted, unless
  * `answers` has a function for how its command line starts.
  */
-export function fakeBoard(answers = {}) {
+export function fakeSystem(answers = {}) {
   const root = scratchFolder();
   const record = put(join(root, "record"), Buffer.alloc(0x2000));
   const config = put(join(root, "fw_env.config"), `${record} 0 0x1000\n${record} 0x1000 0x1000\n`);
@@ -28,7 +28,7 @@ export function fakeBoard(answers = {}) {
     commands.push(command);
     return Object.entries(answers).find(([start]) => command.startsWith(start))?.[1](args.at(-1)) ?? "";
   };
-  return { board: new Board(run, (line) => log.push(line), root), commands, log, record };
+  return { system: new SealedSystem(run, (line) => log.push(line), root), commands, log, record };
 }
 
 export const fails = (message) => () => Promise.reject(new UserError(message));
