@@ -1,4 +1,5 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { chmod, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { attempt, runProgram, UserError } from "../common/index.ts";
 import { hashFile } from "../models/index.ts";
@@ -25,14 +26,19 @@ export async function unpack(
   // The day is among the inputs so that Debian's security fixes are picked up.
   const inputs = [debian, packages, archive, new Date().toISOString().slice(0, 10)];
   const folder = await shop.kept(name, `fetch the packages for the ${name}`, inputs, async (draft) => {
-    const sources = debian.sources.map((source) => `deb [signed-by=${debian.keyring}] ${source}`);
-    if (archive)
-      sources.push(`deb [signed-by=${encodeURI(await fetchKeyring(archive, draft))}] ${archive.source}`);
-    await runProgram("mmdebstrap", [
-      ...["--mode=chrootless", "--skip=check/chrootless", "--variant=extract", "--arch=arm64"],
-      ...[`--include=${packages.join()}`, `--extract-hook=${WRITE_LIST}`],
-      ...[debian.suite, join(draft, "root"), ...sources],
-    ]);
+    // apt takes no space in a keyring's path, and the maker's home may have one.
+    const keys = await mkdtemp(join(tmpdir(), "teddy-keys-"));
+    try {
+      const sources = debian.sources.map((source) => `deb [signed-by=${debian.keyring}] ${source}`);
+      if (archive) sources.push(`deb [signed-by=${await fetchKeyring(archive, keys)}] ${archive.source}`);
+      await runProgram("mmdebstrap", [
+        ...["--mode=chrootless", "--skip=check/chrootless", "--variant=extract", "--arch=arm64"],
+        ...[`--include=${packages.join()}`, `--extract-hook=${WRITE_LIST}`],
+        ...[debian.suite, join(draft, "root"), ...sources],
+      ]);
+    } finally {
+      await rm(keys, { recursive: true });
+    }
   });
   const root = join(folder, "root");
   const rows = (await readFile(join(folder, LIST), "utf8")).trim().split("\n");
@@ -66,6 +72,8 @@ async function fetchKeyring(archive: NonNullable<Board["archive"]>, folder: stri
   });
   if ((await hashFile(deb)) !== archive.sha256)
     throw new UserError(`${url} does not have the SHA-256 that it should.`);
+  // As root, apt checks signatures as a user of its own.
+  await chmod(folder, 0o755);
   await runProgram("dpkg-deb", ["--extract", deb, join(folder, "keyring")]);
   return join(folder, "keyring", archive.keyring);
 }

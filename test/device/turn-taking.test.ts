@@ -42,6 +42,12 @@ it("begins an answer at the first short silence, with the sound from before the 
   ]);
 });
 
+it("waits longer for an answer by its patience, and then apologizes", () => {
+  const waitsFor = (ms) => play(initialState({ isAwake: true, patience: 3 }), ...SAYS_A_LINE, quiet(ms)).did;
+  expect(waitsFor(2.9 * LONGEST_THOUGHT_MS)).not.toContain("apologize");
+  expect(waitsFor(3.1 * LONGEST_THOUGHT_MS)).toContain("apologize");
+});
+
 describe("an answer that was begun early", () => {
   const BREATH = [voice(960), quiet(PAUSE_MS.early)];
 

@@ -40,6 +40,13 @@ describe("the supervisor", () => {
     },
   );
 
+  it("stretches a deadline by its patience", async () => {
+    const supervisor = new Supervisor({ patience: 3 });
+    onTestFinished(() => supervisor.stop());
+    const engine = await supervisor.start({ ...SPEC, config: {} });
+    await expect(engine.call("hang", [], 100)).rejects.toThrow("no answer in 0.3 s");
+  });
+
   it("finds an engine that froze while idle, and replaces it", async () => {
     const supervisor = new Supervisor({ longestCallMs: 1000 });
     onTestFinished(() => supervisor.stop());

@@ -14,8 +14,6 @@ import {
   buildImage,
   buildUpdate,
   bundleRuntime,
-  type Cargo,
-  type Chosen,
   findKey,
   listIngredients,
   loadBoard,
@@ -29,8 +27,8 @@ import {
 import { JOBS, type Job } from "../../models/index.ts";
 import { REGIONS } from "../../safety/index.ts";
 import { releaseAt } from "../../sealed/index.ts";
-import { withEngines } from "../engines.ts";
-import { print, progressMeter, tell } from "../output.ts";
+import { cargoOf } from "../cargo.ts";
+import { print, tell } from "../output.ts";
 import { Setup, type SetupOptions } from "../setup.ts";
 import { pullWithProgress } from "./models.ts";
 
@@ -103,28 +101,4 @@ async function make(
   const release = { release: releaseAt(new Date()), userland, key, cargo: cargoOf(setup, options.profile) };
   const files = await Workshop.open(join(setup.folders.cache, "image"), tell, (shop) => work(shop, release));
   for (const file of files) print(file);
-}
-
-function cargoOf(setup: Setup, profile: string): Cargo {
-  const chosen = async (job: Job): Promise<Chosen> => ({
-    weights: await setup.file(job, "weights"),
-    listed: setup.models([job])[0],
-  });
-  const show = progressMeter();
-  return {
-    profile,
-    store: setup.store,
-    cacheFolder: setup.folders.cache,
-    others: setup.models(["detector", "transcriber", "encoder"]),
-    voice: () => chosen("voice"),
-    language: () => chosen("language"),
-    withVoice: (work) => withEngines(setup, ["voice"], async (engines) => work(await engines.voice())),
-    primeLanguage: (cacheFolder) =>
-      withEngines(
-        setup,
-        ["language"],
-        async (engines) => void (await engines.languageModel({ cacheFolder })),
-      ),
-    onRecorded: (done, total) => show("Recording the safety scripts, once for this voice", done / total),
-  };
 }
