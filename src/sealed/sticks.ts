@@ -9,9 +9,9 @@ import { installNewest } from "./updates.ts";
 const DEVICES = "/dev/teddy/sticks";
 const STICK = "/media/stick";
 /** With dirsync, a file that has been renamed into place is there, even if the stick is then pulled. */
-const MOUNT_OPTIONS = "ro,noexec,nosuid,nodev,dirsync,uid=teddy,gid=teddy";
+const MOUNT_OPTIONS = "noexec,nosuid,nodev,dirsync,uid=teddy,gid=teddy";
 
-/** Does what each stick asks. One that asks nothing is not written to, and a conversation goes on. */
+/** Does what each stick asks. One that asks nothing stops no conversation. */
 export async function serveSticks(system: SealedSystem, running: string): Promise<void> {
   const served = new Set<string>();
   for (;;) {
@@ -31,11 +31,8 @@ async function serve(system: SealedSystem, running: string, device: string): Pro
   try {
     const { bundles, request, unfinished } = await survey(stick);
     if (bundles.length > 0 && (await update(system, running, bundles))) return "restart";
-    if (request === undefined && unfinished.length === 0) return undefined;
-    await allowWriting(system).then(
-      () => system.run("systemctl", ["start", "teddy-request"]),
-      () => system.announce("exam-failed"),
-    );
+    if (request !== undefined || unfinished.length > 0)
+      await system.run("systemctl", ["start", "teddy-request"]);
     return undefined;
   } finally {
     await system.run("umount", ["--lazy", stick]);
@@ -48,13 +45,7 @@ async function update(system: SealedSystem, running: string, bundles: readonly s
   const { verdict, note } = await installNewest(system, running, bundles);
   system.log(note);
   // A stick that is full or locked still updates the toy.
-  await allowWriting(system)
-    .then(() => leaveNote(system.path(STICK), note))
-    .catch((error) => system.log(describeError(error)));
+  await leaveNote(system.path(STICK), note).catch((error) => system.log(describeError(error)));
   if (verdict === "refused") await system.announce("update-refused");
   return verdict === "installed";
-}
-
-function allowWriting(system: SealedSystem): Promise<string> {
-  return system.run("mount", ["-o", "remount,rw", system.path(STICK)]);
 }

@@ -112,6 +112,13 @@ describe("a request", () => {
     expect(read("teddy-says.txt")).toBe("teddy-request.toml.rtf is rich text. Save it as plain text.\r\n");
   });
 
+  it("on a stick that cannot be written is kept, and the toy says so", async () => {
+    const { stick, serve, said, commands, read } = withRequest('run = "doctor"');
+    put(join(stick, "teddy-results"));
+    await serve();
+    expect([said, commands, read("teddy-request.toml")]).toEqual([["exam-failed"], [], 'run = "doctor"']);
+  });
+
   it("that cannot finish says so, and is not begun again", async () => {
     const { serve, said, read } = withRequest('run = "bench"', async () => ({
       output: "",

@@ -48,7 +48,7 @@ describe("a stick", () => {
     const { serve, commands, note } = withStick({ "autorun.sh": "reboot", "._teddy.raucb": "" });
     await serve();
     expect(commands).toEqual([
-      expect.stringMatching(/^mount .* ro,noexec,nosuid,nodev/),
+      expect.stringMatching(/^mount .* noexec,nosuid,nodev/),
       "umount --lazy /media/stick",
     ]);
     expect(note()).toBeUndefined();
@@ -78,7 +78,7 @@ describe("a stick", () => {
     const { system, serve, did } = withStick(
       { "teddy-request.toml": "" },
       {
-        "mount -t vfat,exfat -o ro,noexec,nosuid,nodev,dirsync,uid=teddy,gid=teddy /dev/teddy/sticks/sda1":
+        "mount -t vfat,exfat -o noexec,nosuid,nodev,dirsync,uid=teddy,gid=teddy /dev/teddy/sticks/sda1":
           fails("no"),
       },
     );
@@ -146,12 +146,9 @@ describe("an update", () => {
     expect(note()).toMatch(/could not be installed.*I\/O error/);
   });
 
-  it("is installed from a locked stick, by a toy with a broken speaker", async () => {
-    const broken = {
-      "mount -o remount": fails("read-only"),
-      "systemctl start teddy-notice": fails("no speaker"),
-    };
-    const { system, serve } = withStick({ "x.raucb": bundle(NEWER) }, broken);
+  it("is installed from a stick that takes no note, by a toy with a broken speaker", async () => {
+    const files = { "x.raucb": bundle(NEWER), "teddy-says.txt/in the way": "" };
+    const { system, serve } = withStick(files, { "systemctl start teddy-notice": fails("no speaker") });
     await serve();
     expect((await system.record.read()).trial).toBe("b/a");
   });
