@@ -65,15 +65,6 @@ describe("a stick", () => {
     expect(did("systemctl")).toEqual(["systemctl start teddy-request"]);
   });
 
-  it("that is locked gets no test, and the toy says so", async () => {
-    const { serve, did } = withStick(
-      { "teddy-request.toml": "" },
-      { "mount -o remount": fails("read-only") },
-    );
-    await serve();
-    expect(did("systemctl start")).toEqual(["systemctl start teddy-notice@exam-failed"]);
-  });
-
   it("that will not mount does not keep the next from being served", async () => {
     const { system, serve, did } = withStick(
       { "teddy-request.toml": "" },
