@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { formatVersion, readToml, table, UserError } from "../common/index.ts";
@@ -60,7 +60,16 @@ export class Seal {
 
   /** By the watchdog, with nobody at the switch. */
   get wasRestarted(): boolean {
-    return existsSync(join(this.path("start"), "restarted"));
+    return existsSync(this.#restartMark);
+  }
+
+  /** Somebody is there, so Teddy need keep silent no longer. */
+  forgetRestart(): Promise<void> {
+    return rm(this.#restartMark, { force: true });
+  }
+
+  get #restartMark(): string {
+    return join(this.path("start"), "restarted");
   }
 
   path(part: keyof typeof SEALED): string {

@@ -35,7 +35,8 @@ export async function survey(stick: string): Promise<StickContents> {
     files.filter((name) => pattern.test(name)).map((name) => join(stick, name));
   return {
     bundles: paths(BUNDLE),
-    request: paths(REQUEST)[0],
+    // Rich text sorts first, and must not hide the plain copy that was saved in its place.
+    request: paths(REQUEST).at(-1),
     unfinished,
     lastRunNumber: Math.max(0, ...runs.map((name) => Number.parseInt(name, 10))),
   };

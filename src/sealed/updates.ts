@@ -34,7 +34,10 @@ export async function installNewest(
     .sort((a, b) => newerBy(b.release, a.release));
   const newer = signed.filter(({ release }) => newerBy(release, running) > 0);
   // Once a later release is in, the one that brings a model would be too old.
-  const next = newer.find(({ hasModel }) => hasModel) ?? newer[0];
+  const { tried, tries } = await system.record.read();
+  const next =
+    newer.find(({ hasModel, release }) => hasModel && !(release === tried && tries >= MOST_TRIES)) ??
+    newer[0];
   if (next) return install(system, next);
   const unread = readings.find((reading) => reading.status === "rejected");
   if (unread) return { verdict: "refused", note: describeError(unread.reason) };

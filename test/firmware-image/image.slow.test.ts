@@ -152,7 +152,7 @@ describe.concurrent("a toy in use", () => {
     board.speak(await record(voice, 0.5, "What color is the sky?", 3));
     const answer = await hear(board, /blue|sky/i);
     process.stderr.write(`It answered: ${answer}\n`);
-    expect(board.console).not.toMatch(/fault|sky/i);
+    expect(board.console).not.toMatch(/\bfault|sky/i);
   });
 
   it.sequential("sits the battery from a stick through a power cut, and says only how it is getting on", async () => {

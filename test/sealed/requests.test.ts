@@ -106,10 +106,13 @@ describe("a request", () => {
   });
 
   it("that TextEdit saved as rich text is named as such", async () => {
-    const { stick, serve, read } = withRequest("{\\rtf1");
-    renameSync(join(stick, "teddy-request.toml"), join(stick, "teddy-request.toml.rtf"));
+    const { stick, serve, read, ask, commands } = withRequest("{\\rtf1");
+    renameSync(join(stick, "teddy-request.toml"), join(stick, "teddy-request.rtf"));
     await serve();
-    expect(read("teddy-says.txt")).toBe("teddy-request.toml.rtf is rich text. Save it as plain text.\r\n");
+    expect(read("teddy-says.txt")).toBe("teddy-request.rtf is rich text. Save it as plain text.\r\n");
+    ask('run = "doctor"');
+    await serve();
+    expect(commands).toEqual(["doctor --toy"]);
   });
 
   it("on a stick that cannot be written is kept, and the toy says so", async () => {

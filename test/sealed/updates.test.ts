@@ -120,6 +120,16 @@ describe("an update", () => {
     expect(did("rauc install")).toEqual(["rauc install /media/stick/b.raucb"]);
   });
 
+  it("with a model that has had its three trials no longer holds up a newer one", async () => {
+    const { system, serve, did } = withStick({
+      "a.raucb": bundle("0.3.0-20270101000000"),
+      "b.raucb": bundle(NEWER, "model"),
+    });
+    await system.record.change({ tried: NEWER, tries: 3 });
+    await serve();
+    expect(did("rauc install")).toEqual(["rauc install /media/stick/a.raucb"]);
+  });
+
   it("that is already running stops no conversation", async () => {
     const { serve, did, note } = withStick({ "x.raucb": bundle(RUNNING) });
     await serve();

@@ -61,7 +61,7 @@ function runTeddy(args: readonly string[], signal: AbortSignal): Promise<Ending>
       (error, output, errors) => {
         const hasFinished = !error || error.code === EXIT.checkFailed;
         const cause = error?.signal ? `It was stopped by ${error.signal}.` : errors.trim().split("\n").at(-1);
-        resolve({ output, fault: hasFinished ? undefined : cause });
+        resolve({ output, fault: hasFinished ? undefined : cause || `It ended with status ${error.code}.` });
       },
     );
     signal.addEventListener("abort", () => child.kill());

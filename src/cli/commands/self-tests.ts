@@ -6,6 +6,7 @@ import { withAnnouncer } from "../announcing.ts";
 import { CHECKS, type Checks, checksFor, runChecks } from "../checks.ts";
 import { clockFor } from "../clock.ts";
 import { withEngines } from "../engines.ts";
+import { tell } from "../output.ts";
 import { Setup, type SetupOptions } from "../setup.ts";
 import { startFaculties } from "../toy.ts";
 
@@ -26,6 +27,8 @@ const FAILURES: Readonly<Record<string, Announcement>> = {
 /** The doctor's checks, for somebody who has only the toy. */
 export async function aloud(options: SetupOptions): Promise<void> {
   await withAnnouncer(options, async ({ announcer, setup, mistake }) => {
+    // The settings give the time at which it is switched on, which is now, and not once the test is over.
+    await clockFor(setup, true, ({ message }) => tell(message));
     await announcer.say("self-test");
     const checks = { ...checksFor(setup, true), ...(mistake && { settings: () => Promise.reject(mistake) }) };
     const failed = await runChecks(checks, setup);
