@@ -246,7 +246,7 @@ describe.concurrent("a toy that is updated", () => {
     expect(await board.logs(STARTING)).toContain("b/b: trial");
     board.unplug();
     expect(await board.logs(/The update is (?:not )?kept.*/)).toContain("kept, in slots b/b");
-    await hear(board, /update is finished/i);
+    await hear(board, /update complete/i);
     await board.logs(/Starting teddy-talk/);
   });
 
@@ -259,7 +259,7 @@ describe.concurrent("a toy that is updated", () => {
     expect(await board.logs(STARTING)).toContain("b/b: switched-on");
     expect(await board.logs(STARTING)).toContain("a/b: trial");
     expect(await board.logs(STARTING)).toContain("b/b: rolled-back");
-    await hear(board, /nothing has changed/i);
+    await hear(board, /was undone/i);
     await board.logs(STICK_IS_FREE);
     expect(stick.read("teddy-says.txt")).toMatch(/undone\. It failed its self-test: .*cannot_cal1/);
     await board.logs(READY);
