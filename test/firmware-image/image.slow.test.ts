@@ -91,11 +91,11 @@ async function hear(board, words) {
     const { samples, sampleRate } = board.takeSound();
     const isSpeaking = peakOf(samples) > VOICE_PEAK;
     if (isSpeaking) sounds.push(withoutStalls(samples));
-    else if (isMore)
-      said = await wordsInRecording(
-        resampleForHearing({ samples: joinSamples(sounds), sampleRate }),
-        hearing,
-      );
+    else if (isMore) {
+      const recording = resampleForHearing({ samples: joinSamples(sounds), sampleRate });
+      said = await wordsInRecording(recording, hearing);
+      board.note(`Heard so far: ${said}`);
+    }
     isMore = isSpeaking;
     expect(said).toMatch(words);
   }, LONG_WAIT);

@@ -7,7 +7,7 @@ import { startFaculties } from "../../src/cli/toy.ts";
 import { rehearse } from "../../src/device/index.ts";
 import { fillLanguage, fillSeal } from "../../src/firmware-image/cargo.ts";
 import { peakOf, wordsInRecording } from "../../src/speech/index.ts";
-import { realEngines } from "../support/engines.ts";
+import { realEngines, shareHeard } from "../support/engines.ts";
 import { buildBench, PATIENCE } from "../support/live-toy.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { put } from "../support/sealed-system.ts";
@@ -56,9 +56,12 @@ describe.runIf(process.platform === "linux")("what the build seals", () => {
     await delay(1000);
     expect(peakOf(sound())).toBe(0);
     bench.button.tap();
+    // The voice differs on every run, and the transcriber sometimes takes one word for another.
+    const line = "I am busy with an update. If you are hurt or scared, get a grown-up now.";
+    const heard = () => wordsInRecording(sound(), faculties);
     await expect
-      .poll(() => wordsInRecording(sound(), faculties), { ...PATIENCE, interval: 2000 })
-      .toMatch(/update.*get a grown.up/i);
+      .poll(async () => shareHeard(line, await heard()), { ...PATIENCE, interval: 2000 })
+      .toBeGreaterThan(0.8);
     notice.child.kill();
     expect((await notice.ended).status).toBe(0);
   });

@@ -129,6 +129,11 @@ export class Emulator {
     };
   }
 
+  /** Goes into the console's file, but is no part of `console`. */
+  note(text) {
+    appendFileSync(join(this.#folder, "console.log"), `(${new Date().toISOString()} ${text})\n`);
+  }
+
   #accept(name, path) {
     this.#sockets[name] = undefined;
     const server = createServer().listen(path);
