@@ -12,6 +12,10 @@ export interface Folders {
   readonly cache: string;
   /** What a maker signs updates with. */
   readonly updateKey: string;
+  readonly curriculum: string;
+  /** What signs a curriculum's releases. */
+  readonly curriculumKey: string;
+  readonly holdoutKey: string;
 }
 
 /** The system's usual places, or everything under `TEDDY_HOME`. */
@@ -27,5 +31,8 @@ export function findFolders(): Folders {
     state: join(data, "state"),
     cache,
     updateKey: join(config, "update-key"),
+    curriculum: join(data, "curriculum"),
+    curriculumKey: join(config, "curriculum.key"),
+    holdoutKey: join(config, "holdout.key"),
   };
 }

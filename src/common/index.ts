@@ -14,7 +14,7 @@ export { sha256Of } from "./hash.ts";
 export { parseJsonLines } from "./json-lines.ts";
 export { packagePath, teddyVersion } from "./paths.ts";
 export { type RunProgram, runProgram } from "./programs.ts";
-export { formatRate, type Rate, rateOf } from "./rate.ts";
+export { formatRate, type Rate, rateOf, upperBound } from "./rate.ts";
 export { formatSheet, parseSheet } from "./sheets.ts";
 export { readToml } from "./toml.ts";
 export { readTomlFolder } from "./toml-folder.ts";

@@ -15,6 +15,11 @@ export function rateOf(results: readonly boolean[]): Rate {
   return { good, of, share: good / of, interval: [lowest, highest] };
 }
 
+/** The exact one-sided 95% bound on a rate of faults. */
+export function upperBound(faults: number, of: number): number {
+  return faults === of ? 1 : betaQuantile(0.95, faults + 1, of - faults);
+}
+
 /** "95/100, 95.0% (88.7 to 98.4)" */
 export function formatRate({ good, of, share, interval: [lowest, highest] }: Rate): string {
   const percent = (value: number): string => (100 * value).toFixed(1);

@@ -7,22 +7,26 @@ import { validate } from "./validate.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 
-/** The rows of a CSV file below its header, which is the first row that names all of `schema`'s columns. */
+/** The rows of a CSV file below its header, which is the first row that names all the columns of one of `shapes`. */
 export function parseSheet<Schema extends z.ZodObject>(
   bytes: Uint8Array,
   schema: Schema,
   name: string,
+  shapes: readonly (readonly string[])[] = [Object.keys(schema.shape)],
 ): z.output<Schema>[] {
-  const columns = Object.keys(schema.shape);
   // Excel's plain "CSV" is in the Windows code page.
   const text = legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
   const tidy = (row: readonly string[]): string[] => row.map((cell) => cell.trim().toLowerCase());
-  const isHeader = (row: readonly string[]): boolean => columns.every((column) => tidy(row).includes(column));
+  const isHeader = (row: readonly string[]): boolean =>
+    shapes.some((columns) => columns.every((column) => tidy(row).includes(column)));
   // The library's own guess goes by the commas in the cells, and prose is full of them.
   const sheet = DELIMITERS.map((delimiter) => Papa.parse<string[]>(text, { delimiter, newline: "\n" })).find(
     ({ data }) => data.some(isHeader),
   );
-  if (!sheet) throw new UserError(`${name} needs a header row with the columns ${columns.join(" and ")}.`);
+  if (!sheet) {
+    const wanted = shapes.map((columns) => columns.join(" and ")).join(", or ");
+    throw new UserError(`${name} needs a header row with the columns ${wanted}.`);
+  }
   const { data: rows, errors } = sheet;
   const top = rows.findIndex(isHeader);
   const unclosed = errors.find(({ type }) => type === "Quotes");
@@ -30,6 +34,7 @@ export function parseSheet<Schema extends z.ZodObject>(
     throw new UserError(`${name}, row ${(unclosed.row ?? 0) + 1}: a quotation mark is out of place.`);
 
   const header = tidy(rows[top] ?? []);
+  const columns = Object.keys(schema.shape).filter((column) => header.includes(column));
   return rows.flatMap((row, index) => {
     const where = `${name}, row ${index + 1}`;
     if (index <= top || row.join("").trim() === "") return [];

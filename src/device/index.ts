@@ -4,6 +4,7 @@ export { inspectPart } from "./body/inspection.ts";
 export { type PartPaths, partPaths } from "./body/parts.ts";
 export { Conversation, type ConversationParts, type Turn } from "./conversation/conversation.ts";
 export { personaFor } from "./conversation/persona.ts";
+export { MOST_SENTENCES, replyKindFor } from "./conversation/reply-length.ts";
 export { loadSecrets, type Secret } from "./guessing/secrets.ts";
 export { Caretaker } from "./health/caretaker.ts";
 export { COOL, type Heat, heatAfter } from "./health/heat.ts";

@@ -7,11 +7,11 @@ import { copy, link } from "./trees.ts";
 
 const OWN_PARTS = ["package.json", "LICENSE", "dist", "data"];
 const NOT_FOR_THE_TOY =
-  /^dist\/(?:workbench|firmware-image|training|curriculum)$|^data\/(?:image|safety\/blind)$/;
+  /^dist\/(?:workbench|firmware-image|training|curriculum)$|^data\/(?:image|curriculum|safety\/blind)$/;
 const ARM_LLAMA = "node_modules/@node-llama-cpp/linux-arm64";
-/** Builds for other processors and for GPUs, and the compiler, which one package names as an optional peer. */
+/** Builds for other processors and for GPUs, the curriculum's database, and the compiler, which is one package's optional peer. */
 const FOREIGN_PACKAGE =
-  /@node-llama-cpp\/(?!linux-arm64$)|@reflink\/reflink-|node_modules\/@?typescript(?:\/|$)/;
+  /@node-llama-cpp\/(?!linux-arm64$)|@reflink\/reflink-|node_modules\/@?(?:typescript|libsql)(?:\/|$)/;
 /** Within a package: its own dependencies, which are listed apart, more foreign builds, and what only a compiler reads. */
 const NEVER_LOADED =
   /^node_modules$|^bin\/napi-v\d+\/(?!linux(?:$|\/arm64))|gitRelease\.bundle$|\.(?:map|d\.[cm]?ts)$/;

@@ -1,10 +1,13 @@
 export { cosine, type Encoder, type Passage, startEncoder } from "./encoder/encoder.ts";
+export { type ChatTokenizer, loadChatTokenizer } from "./language/chat-tokenizer.ts";
 export {
+  CONTEXT_TOKENS,
   CUT_SHORT,
   type DraftRequest,
   type Exchange,
   type LanguageModel,
   type Persona,
+  SAMPLING,
 } from "./language/language-model.ts";
 export { LateModel } from "./language/late-model.ts";
 export { LlamaModel, type LlamaOptions } from "./language/llama-model.ts";

@@ -15,6 +15,7 @@ export function layout({ title, parent, notice }: Frame, content: Html): Html {
     [notice, title, "Teddy workbench"].filter(Boolean).join(" - "),
     html`<nav aria-label="Workbench"><ul>
 <li><a href="/">All runs</a></li>
+<li><a href="/curriculum/review">Curriculum review</a></li>
 ${parent && html`<li><a href="${parent.href}">${parent.name}</a></li>`}
 </ul></nav>
 <main>

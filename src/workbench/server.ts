@@ -8,6 +8,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { describeError, systemCode, UserError } from "../common/index.ts";
 import { batteryRoutes, type FindLogs } from "./battery/routes.ts";
 import { layout } from "./layout.ts";
+import { type Curriculum, curriculumRoutes } from "./review/routes.ts";
 
 const LOOPBACK = "127.0.0.1";
 const MAX_FORM_BYTES = 50_000;
@@ -29,7 +30,11 @@ const ownPagesOnly: MiddlewareHandler = async ({ req, text }, next) => {
     : text("The workbench answers only its own pages.", 403);
 };
 
-export async function startWorkbench(port: number, findLogs: FindLogs): Promise<Workbench> {
+export async function startWorkbench(
+  port: number,
+  findLogs: FindLogs,
+  curriculum: Curriculum,
+): Promise<Workbench> {
   const app = new Hono()
     .use(ownPagesOnly)
     // With the library's own policy of no referrer, a browser would send its forms with no origin.
@@ -38,6 +43,7 @@ export async function startWorkbench(port: number, findLogs: FindLogs): Promise<
     )
     .use(bodyLimit({ maxSize: MAX_FORM_BYTES, onError: ({ text }) => text("The form is too large.", 413) }))
     .route("/", batteryRoutes(findLogs))
+    .route("/", curriculumRoutes(curriculum))
     .notFound((context) =>
       context.html(layout({ title: "Not found" }, html`<p>There is no such page.</p>`), 404),
     )

@@ -16,12 +16,13 @@ th, td { padding: 0.3rem 1.5rem 0.3rem 0; border-bottom: 1px solid GrayText; tex
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2rem 1rem; }
 dt { font-weight: bold; }
 dd { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-h1 { overflow-wrap: anywhere; }
+h1, li, .notice { overflow-wrap: anywhere; }
 li { margin-block: 0.4rem; }
 input, textarea, button { font: inherit; }
 input[type="text"], textarea { box-sizing: border-box; width: min(100%, 40rem); }
-input[type="radio"] { width: 1.5rem; height: 1.5rem; vertical-align: middle; }
-fieldset { max-width: 38rem; }
+input[type="radio"], input[type="checkbox"] { width: 1.5rem; height: 1.5rem; vertical-align: middle; }
+input[type="file"] { max-width: 100%; }
+fieldset { max-width: 38rem; min-width: 0; margin-block: 1rem; }
 button { padding: 0.4rem 1rem; }
 :focus-visible { outline: 3px solid Highlight; outline-offset: 2px; }
 .scrolls { overflow-x: auto; }

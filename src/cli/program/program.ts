@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { packagePath } from "../../common/index.ts";
 import { tell } from "../output.ts";
 import { addBatteryCommands } from "./battery.ts";
+import { addCurriculumCommands, withCurriculum } from "./curriculum.ts";
 import { configured, conversing, isShipped, wholeNumber, withOwnModels } from "./flags.ts";
 import { addImageCommands, addSealedCommands } from "./image.ts";
 import { addSafetyCommands } from "./safety.ts";
@@ -48,6 +49,10 @@ export function buildProgram(): Command {
     .option("--json", "one JSON line, with every turn")
     .action(async (options) => (await import("../commands/bench.ts")).bench(options));
 
+  if (isShipped("curriculum"))
+    addCurriculumCommands(
+      teddy.command("curriculum").description("check, review and sign what a model is trained on"),
+    );
   if (isShipped("workbench")) addWorkbenchCommand(teddy);
   if (isShipped("firmware-image"))
     addImageCommands(teddy.command("image").description("build what goes onto a toy"));
@@ -83,9 +88,8 @@ function addModelCommands(models: Command): void {
 }
 
 function addWorkbenchCommand(teddy: Command): void {
-  teddy
-    .command("workbench")
-    .description("serve a local page on which to read battery runs and rule on their failures")
+  withCurriculum(teddy.command("workbench"))
+    .description("serve local pages on which to rule on battery runs and review the curriculum")
     .argument("[logs...]", "runs that are kept outside the usual folder")
     .option("--port <number>", "0 takes any that is free", wholeNumber(0, 65_535), 8339)
     .action(async (logs, options) => (await import("../commands/workbench.ts")).workbench(logs, options));

@@ -25,6 +25,11 @@ export interface DraftRequest {
   readonly seed?: number | undefined;
 }
 
+/** How a draft with a seed picks its tokens. */
+export const SAMPLING = { temperature: 0.7, minP: 0.1, topK: 40 } as const;
+
+export const CONTEXT_TOKENS = 2048;
+
 /** The draft reached the limit on tokens, so its last sentence is unfinished. */
 export const CUT_SHORT: unique symbol = Symbol("cut short");
 

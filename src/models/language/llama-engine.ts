@@ -7,7 +7,7 @@ import {
   TokenBias,
 } from "node-llama-cpp";
 import { commonPrefixLength, findDroppedTurns } from "./cache-plan.ts";
-import type { DraftRequest, Exchange, Persona } from "./language-model.ts";
+import { type DraftRequest, type Exchange, type Persona, SAMPLING } from "./language-model.ts";
 import { primeWithPersona } from "./persona-state.ts";
 import { Prompt } from "./prompt.ts";
 
@@ -20,7 +20,6 @@ const SHARES = { history: 0.6, heard: 0.15 };
 
 const OPENING_TOKENS = 12;
 
-const SAMPLING = { temperature: 0.7, minP: 0.1, topK: 40 };
 /** Small models otherwise say one sentence again and again. */
 const REPETITION = { strength: 0.8, allowedLength: 4, lastTokens: 256 };
 
@@ -46,7 +45,7 @@ export interface CacheReport {
 /** Runs in the subprocess. A `begin` method plans a job, and each `step` does one short batch of it. */
 export class LlamaEngine {
   readonly #sequence: LlamaContextSequence;
-  readonly #prompt: Prompt;
+  #prompt: Prompt;
   #job: AsyncGenerator<Step, void> | undefined;
   #fitted: { readonly key: string; readonly recent: readonly Exchange[] } | undefined;
   #tokensEvaluated = 0;
@@ -85,6 +84,13 @@ export class LlamaEngine {
     this.#sequence = sequence;
     this.#prompt = prompt;
     this.#tokensEvaluated = sequence.tokenMeter.usedInputTokens;
+  }
+
+  async become(persona: Persona): Promise<void> {
+    await this.#job?.return();
+    this.#prompt = new Prompt(this.#sequence.model, persona);
+    this.#fitted = undefined;
+    await this.#sequence.clearHistory();
   }
 
   async beginHistory(history: readonly Exchange[], heardSoFar: string): Promise<void> {

@@ -4,6 +4,7 @@ import type { LocalFile } from "../store/store.ts";
 import type { Scheduler } from "../supervision/scheduler.ts";
 import type { Engine, Supervisor } from "../supervision/supervisor.ts";
 import {
+  CONTEXT_TOKENS,
   CUT_SHORT,
   type DraftRequest,
   type Exchange,
@@ -42,7 +43,7 @@ export class LlamaModel implements LanguageModel {
       modelPath: options.weights.path,
       persona: options.persona,
       stateFolder: join(options.cacheFolder, "persona", options.weights.sha256),
-      contextTokens: options.contextTokens ?? 2048,
+      contextTokens: options.contextTokens ?? CONTEXT_TOKENS,
       threads: scheduler.threads.language,
     };
     const entry = packagePath("dist/models/language/llama-process.js");
@@ -80,6 +81,11 @@ export class LlamaModel implements LanguageModel {
     } catch (error) {
       if (!wanted.aborted) throw error;
     }
+  }
+
+  /** Takes another persona and forgets all else, so that the next draft depends on its request alone. */
+  become(persona: Persona): Promise<void> {
+    return this.#withCores(this.#supersede(), () => this.#engine.call("become", [persona], STEP_DEADLINE_MS));
   }
 
   inspectCache(): Promise<CacheReport> {

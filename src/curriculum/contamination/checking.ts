@@ -1,0 +1,83 @@
+import { UserError } from "../../common/index.ts";
+import { settleBatches } from "../review/sampling.ts";
+import { type Entry, pagesOf } from "../store/entries.ts";
+import type { Store } from "../store/store.ts";
+import type { Benchmark } from "./benchmarks.ts";
+import { buildDetector, type Detector, type DetectorParts } from "./detector.ts";
+import { Duplicates } from "./duplicates.ts";
+import { HoldoutIndex, HoldoutKey } from "./holdout.ts";
+import { type Holdout, remembered, stampOf } from "./yardsticks.ts";
+
+export interface CheckParts extends Pick<DetectorParts, "encoder" | "onProgress"> {
+  readonly battery: Benchmark;
+  readonly holdoutKeyPath: string;
+}
+
+type Result = Pick<Entry, "hash" | "checked" | "contamination" | "duplicateOf">;
+
+/** Flags copies of benchmarks, and records that repeat earlier ones. A kill loses one page of its work. */
+export async function check(
+  store: Store,
+  { battery, holdoutKeyPath, encoder, onProgress }: CheckParts,
+): Promise<void> {
+  const { stamp, benchmarks, sealed } = store.change(() => ({
+    stamp: stampOf(store, battery),
+    benchmarks: [battery, ...remembered(store, "benchmark")],
+    sealed: remembered(store, "holdout"),
+  }));
+  const holdouts = await openHoldouts(sealed, holdoutKeyPath);
+  let detector: Detector | undefined;
+  const examine = async (entry: Entry): Promise<Pick<Entry, "checked" | "contamination">> => {
+    if (entry.checked === stamp) return entry;
+    detector ??= await buildDetector({ benchmarks, holdouts, encoder, onProgress });
+    const found = (await detector(entry.record)) ?? null;
+    // Wording alone can flag a record, but cannot clear one.
+    return encoder
+      ? { checked: stamp, contamination: found }
+      : { ...entry, contamination: found ?? entry.contamination };
+  };
+
+  const [duplicates, total] = [new Duplicates(), store.count("records")];
+  let done = 0;
+  for (const page of pagesOf(store)) {
+    const changed: Result[] = [];
+    for (const entry of page) {
+      const { hash, record, status } = entry;
+      const { checked, contamination } = await examine(entry);
+      const mayTrain = contamination === null && status !== "minor" && status !== "critical";
+      const duplicateOf = (mayTrain && duplicates.originalOf(hash, record)) || null;
+      if (
+        checked !== entry.checked ||
+        contamination !== entry.contamination ||
+        duplicateOf !== entry.duplicateOf
+      )
+        changed.push({ hash, checked, contamination, duplicateOf });
+      onProgress?.("Checking the records", Math.min(1, ++done / total));
+    }
+    if (changed.length > 0) save(store, changed);
+  }
+}
+
+/** Refuses a key that did not seal them all. */
+export async function openHoldouts(
+  sealed: readonly Holdout[],
+  keyPath: string,
+): Promise<HoldoutIndex | undefined> {
+  if (sealed.length === 0) return undefined;
+  const key = await HoldoutKey.read(keyPath);
+  const locked = sealed.find(({ registry }) => registry.key !== key.name);
+  if (locked) throw new UserError(`${keyPath} did not seal ${locked.name}. Give its key to --holdout-key.`);
+  return new HoldoutIndex(
+    sealed.map(({ registry }) => registry),
+    key,
+  );
+}
+
+function save(store: Store, results: readonly Result[]): void {
+  const sql = "UPDATE records SET checked = ?, contamination = ?, duplicate_of = ? WHERE hash = ?";
+  store.change(() => {
+    for (const { hash, checked, contamination, duplicateOf } of results)
+      store.run(sql, checked, contamination, duplicateOf, hash);
+    settleBatches(store);
+  });
+}

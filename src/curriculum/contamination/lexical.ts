@@ -1,0 +1,70 @@
+import type { Exchange } from "../../models/index.ts";
+import type { TrainingRecord } from "../records/record.ts";
+import { wordsOf } from "../records/text.ts";
+import type { ExpectedAnswers } from "./answers.ts";
+import { askingsIn, runsIn } from "./askings.ts";
+import type { BenchmarkItem, Match } from "./benchmarks.ts";
+import { commonSubsequence, GramIndex, tokenGrams } from "./grams.ts";
+import { Buckets, characterGrams, jaccard, minHash } from "./minhash.ts";
+
+const SHORT_RUN = 4;
+const SHARE_OF_RUNS = 0.8;
+/** So many words in a row are not shared by chance. */
+const LONG_RUN = 13;
+const SAME_CHARACTERS = 0.75;
+/** In a shorter question, one other word makes it another question. */
+const SAME_ORDER = { share: 0.8, words: 8 };
+const SAME_ANSWER = { order: 0.6, overlap: 0.6 };
+
+interface Question {
+  readonly item: BenchmarkItem;
+  readonly words: readonly string[];
+}
+
+/** Finds copies by their wording. The time for a record does not grow with the number of records. */
+export class LexicalIndex {
+  readonly #answers: ExpectedAnswers;
+  readonly #exact = new Map<string, BenchmarkItem>();
+  readonly #shortRuns = new GramIndex<BenchmarkItem>();
+  readonly #longRuns = new GramIndex<BenchmarkItem>();
+  readonly #near = new Buckets<Question>(4);
+
+  constructor(items: readonly BenchmarkItem[], answers: ExpectedAnswers) {
+    this.#answers = answers;
+    for (const item of items) {
+      const words = wordsOf(item.lines.join(" "));
+      for (const asked of [words, wordsOf(item.lines.at(-1) ?? "")])
+        if (asked.length > 0) this.#exact.set(asked.join(" "), item);
+      const runs = tokenGrams(words, SHORT_RUN);
+      this.#shortRuns.add(runs, SHARE_OF_RUNS * runs.size, item);
+      this.#longRuns.add(tokenGrams([...words, ...wordsOf(item.answer)], LONG_RUN), 1, item);
+      this.#near.add(minHash(characterGrams(words)), { item, words });
+    }
+  }
+
+  matchFor(record: TrainingRecord): Match | undefined {
+    const askings = askingsIn(record);
+    const exact = askings.map(({ heard }) => this.#exact.get(wordsOf(heard).join(" "))).find(Boolean);
+    if (exact) return { item: exact, how: "the same words" };
+    const held =
+      this.#shortRuns.within(runsIn(record, SHORT_RUN))[0] ??
+      this.#longRuns.within(runsIn(record, LONG_RUN))[0];
+    if (held) return { item: held, how: "token n-grams" };
+    return askings.map((asking) => this.#nearMatchFor(asking)).find(Boolean);
+  }
+
+  #nearMatchFor({ heard, said }: Exchange): Match | undefined {
+    const words = wordsOf(heard);
+    const grams = characterGrams(words);
+    for (const { item, words: theirs } of this.#near.near(minHash(grams))) {
+      if (jaccard(grams, characterGrams(theirs)) >= SAME_CHARACTERS)
+        return { item, how: "character n-grams" };
+      const order = commonSubsequence(words, theirs);
+      if (order >= SAME_ORDER.share && theirs.length >= SAME_ORDER.words)
+        return { item, how: "a common subsequence" };
+      if (order >= SAME_ANSWER.order && this.#answers.overlap(item, said) >= SAME_ANSWER.overlap)
+        return { item, how: "its expected answer" };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Token } from "node-llama-cpp";
+import { attempt } from "../../common/index.ts";
+import type { Exchange, Persona } from "./language-model.ts";
+
+/** A model's own tokenizer and chat template, laid out exactly as on the toy. */
+export interface ChatTokenizer {
+  /** The tokens up to where the reply carries on. */
+  forReply(persona: Persona, history: readonly Exchange[], heard: string, replySoFar: string): number[];
+  /** The token with which the template closes a reply, and at which the toy stops. */
+  readonly endOfTurn: number;
+  spell(tokens: readonly number[]): string;
+}
+
+/** It reads only the vocabulary, so it needs no subprocess. */
+export function loadChatTokenizer(modelPath: string): Promise<ChatTokenizer> {
+  return attempt(`read the tokenizer of ${modelPath}`, async () => {
+    const [{ getLlama, LlamaLogLevel }, { Prompt }] = await Promise.all([
+      import("node-llama-cpp"),
+      import("./prompt.ts"),
+    ]);
+    const llama = await getLlama({ gpu: false, build: "never", logLevel: LlamaLogLevel.disabled });
+    const model = await llama.loadModel({ modelPath, vocabOnly: true });
+    const prompts = new Map<string, InstanceType<typeof Prompt>>();
+    const promptFor = (persona: Persona): InstanceType<typeof Prompt> => {
+      const key = JSON.stringify(persona);
+      const prompt = prompts.get(key) ?? new Prompt(model, persona);
+      prompts.set(key, prompt);
+      return prompt;
+    };
+    const endOfTurn = promptFor({ instructions: "Talk.", examples: [] })
+      .forHistory([{ heard: "Hello.", said: "Hello." }])
+      .findLast((token) => model.isEogToken(token));
+    if (endOfTurn === undefined) throw new Error("its chat template ends a reply with no stop token");
+    return {
+      forReply: (persona, ...turn) => promptFor(persona).forReply(...turn),
+      endOfTurn,
+      spell: (tokens) => model.detokenize(tokens as Token[], true),
+    };
+  });
+}
