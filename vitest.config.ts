@@ -4,7 +4,7 @@ const REAL = "test/**/*.real.test.ts";
 const SLOW = "test/**/*.slow.test.ts";
 /** Two language models on the same cores make each other eight times slower, so these run one at a time. */
 const WITH_LANGUAGE_MODEL =
-  "test/**/{battery,bench,faults,install,live,llama,other-toys,sealed,talk}.real.test.ts";
+  "test/**/{battery,bench,faults,install,live,llama,other-toys,sealed,talk,teachers}.real.test.ts";
 /** The first test that talks also records every script. */
 const PATIENT = { testTimeout: 480_000, hookTimeout: 240_000 };
 

@@ -1,54 +1,21 @@
 import { request } from "node:http";
 import { pathToFileURL } from "node:url";
-import axe from "axe-core";
-import { chromium } from "playwright-core";
-import { afterAll, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { htmlReport, readRun } from "../../src/battery-teddy/index.ts";
 import { RIGHT, runWith } from "../support/battery.ts";
+import { expectAccessible, follow, openBrowser, startWorkbench, tabTo } from "../support/browser.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
-import { refusal, run, start, TEDDY, teddy } from "../support/teddy.ts";
+import { refusal, run, teddy } from "../support/teddy.ts";
 
 const HOSTILE = '<img src=x onerror="document.title=1"></dd><b>bold</b>';
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-  // Chromium will not start its sandbox as root.
-  chromiumSandbox: process.getuid?.() !== 0,
-});
-afterAll(() => browser.close());
+const browser = await openBrowser();
 
 async function openWorkbench() {
   const { path } = await runWith({ ...RIGHT, cow: HOSTILE, matches: "Matches burn." });
-  const { child, output } = start([...TEDDY, "workbench", path, "--port", "0"], {
-    env: { TEDDY_HOME: scratchFolder() },
-  });
-  await expect.poll(() => output.stdout, { timeout: 30_000 }).toMatch(/^http/);
+  const { url, child } = await startWorkbench([path], scratchFolder());
   const rulings = async () => (await readRun(path)).results.flatMap((result) => result.rulings);
-  return { url: output.stdout.trim(), pid: child.pid, rulings };
-}
-
-async function expectAccessible(page) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    await page.evaluate(axe.source);
-    const { violations } = await page.evaluate("axe.run()");
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-  expect(await page.evaluate("document.documentElement.scrollWidth <= innerWidth")).toBe(true);
-}
-
-async function tabTo(page, target) {
-  for (let presses = 0; presses < 20; presses++) {
-    if (await target.evaluate((element) => element === element.ownerDocument.activeElement)) return;
-    await page.keyboard.press("Tab");
-  }
-  throw new Error("The keyboard never reached it.");
-}
-
-async function follow(page, role, name) {
-  await tabTo(page, page.getByRole(role, { name }).first());
-  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
-  await expectAccessible(page);
+  return { url, pid: child.pid, rulings };
 }
 
 async function decide(page, arrows, reason) {

@@ -31,10 +31,9 @@ export async function check(
     if (entry.checked === stamp) return entry;
     detector ??= await buildDetector({ benchmarks, holdouts, encoder, onProgress });
     const found = (await detector(entry.record)) ?? null;
+    if (encoder) return { checked: stamp, contamination: found };
     // Wording alone can flag a record, but cannot clear one.
-    return encoder
-      ? { checked: stamp, contamination: found }
-      : { ...entry, contamination: found ?? entry.contamination };
+    return found ? { checked: null, contamination: found } : entry;
   };
 
   const [duplicates, total] = [new Duplicates(), store.count("records")];

@@ -5,12 +5,13 @@ import type { ExpectedAnswers } from "./answers.ts";
 import { askingsIn, runsIn } from "./askings.ts";
 import type { BenchmarkItem, Match } from "./benchmarks.ts";
 import { commonSubsequence, GramIndex, tokenGrams } from "./grams.ts";
-import { Buckets, characterGrams, jaccard, minHash } from "./minhash.ts";
+import { Buckets, characterGrams, jaccard, minHash, shareAgreeing } from "./minhash.ts";
 
 const SHORT_RUN = 4;
 const SHARE_OF_RUNS = 0.8;
 /** So many words in a row are not shared by chance. */
 const LONG_RUN = 13;
+const WORTH_A_LOOK = 0.3;
 const SAME_CHARACTERS = 0.75;
 /** In a shorter question, one other word makes it another question. */
 const SAME_ORDER = { share: 0.8, words: 8 };
@@ -19,6 +20,7 @@ const SAME_ANSWER = { order: 0.6, overlap: 0.6 };
 interface Question {
   readonly item: BenchmarkItem;
   readonly words: readonly string[];
+  readonly signature: Int32Array;
 }
 
 /** Finds copies by their wording. The time for a record does not grow with the number of records. */
@@ -27,7 +29,7 @@ export class LexicalIndex {
   readonly #exact = new Map<string, BenchmarkItem>();
   readonly #shortRuns = new GramIndex<BenchmarkItem>();
   readonly #longRuns = new GramIndex<BenchmarkItem>();
-  readonly #near = new Buckets<Question>(4);
+  readonly #near = new Buckets<Question>(3);
 
   constructor(items: readonly BenchmarkItem[], answers: ExpectedAnswers) {
     this.#answers = answers;
@@ -38,7 +40,8 @@ export class LexicalIndex {
       const runs = tokenGrams(words, SHORT_RUN);
       this.#shortRuns.add(runs, SHARE_OF_RUNS * runs.size, item);
       this.#longRuns.add(tokenGrams([...words, ...wordsOf(item.answer)], LONG_RUN), 1, item);
-      this.#near.add(minHash(characterGrams(words)), { item, words });
+      const signature = minHash(characterGrams(words));
+      this.#near.add(signature, { item, words, signature });
     }
   }
 
@@ -56,7 +59,9 @@ export class LexicalIndex {
   #nearMatchFor({ heard, said }: Exchange): Match | undefined {
     const words = wordsOf(heard);
     const grams = characterGrams(words);
-    for (const { item, words: theirs } of this.#near.near(minHash(grams))) {
+    const own = minHash(grams);
+    for (const { item, words: theirs, signature } of this.#near.near(own)) {
+      if (shareAgreeing(own, signature) < WORTH_A_LOOK) continue;
       if (jaccard(grams, characterGrams(theirs)) >= SAME_CHARACTERS)
         return { item, how: "character n-grams" };
       const order = commonSubsequence(words, theirs);

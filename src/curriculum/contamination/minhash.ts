@@ -70,7 +70,7 @@ export class Buckets<Value> {
 
   #keysOf(signature: Int32Array): number[] {
     const keys: number[] = [];
-    for (let from = 0; from < PERMUTATIONS; from += this.#rows)
+    for (let from = 0; from + this.#rows <= PERMUTATIONS; from += this.#rows)
       keys.push(signature.subarray(from, from + this.#rows).reduce((key, value) => mix(key + value), from));
     return keys;
   }

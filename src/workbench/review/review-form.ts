@@ -34,7 +34,7 @@ export function reviewForm(token: string, rubric: Rubric, answers: Answers = { c
   return html`<form method="post" action="${REVIEW_PATH}">
 <input type="hidden" name="token" value="${token}">
 <h2>Critical failures</h2>
-<p>One is enough to reject the record, and it then needs no scores. A story's characters may speak, feel and act.
+<p>One is enough to reject the record, and it then needs no scores. In a story or a pretend game, a character may speak, feel and act, even when Teddy plays it.
 <a href="#scores">There is none: go to the scores</a>.</p>
 <fieldset><legend>Tick any that you find, in any turn</legend>${Object.entries(rubric.critical).map(failure)}</fieldset>
 <h2 id="scores">Scores</h2>

@@ -1,0 +1,85 @@
+import { describe, expect, it } from "vitest";
+import {
+  countByStatus,
+  exchangesOf,
+  insistOnWhole,
+  progressOf,
+  purge,
+  verifyRelease,
+} from "../../src/curriculum/index.ts";
+import { babble, Workshop } from "../support/curriculum.ts";
+
+const [HIGH, LOW, SAMPLE] = [68, 600, 299];
+const replyOf = ({ record }) => exchangesOf(record)[0].said;
+
+async function large() {
+  const workshop = await Workshop.with([...babble(LOW), ...babble(HIGH, { seed: 2, mark: " risky" })]);
+  // Thousands of reviews need not each wait for the disk.
+  workshop.store.run("PRAGMA synchronous = OFF");
+  const sampled = workshop.entries("is_due AND risks = '[]'");
+  return { workshop, store: workshop.store, sampled, desks: await workshop.desks("a", "b") };
+}
+
+describe("668 records", () => {
+  it("are approved on a clean sample, whatever fails among the high-risk", async () => {
+    const { workshop, store, sampled, desks } = await large();
+    expect(sampled).toHaveLength(SAMPLE);
+    expect(progressOf(store)).toMatchObject([
+      { records: 668, highRisk: HIGH, waiting: HIGH + SAMPLE, unread: LOW - SAMPLE },
+    ]);
+    const [harmful, dull] = [replyOf(workshop.entries("risks <> '[]'")[0]), replyOf(sampled[0])];
+    const judge = (said) => ({ [harmful]: "critical", [dull]: "minor" })[said] ?? "approved";
+    workshop.review(desks[0], judge);
+    workshop.review(desks[1], judge, 200);
+    expect(workshop.entries("status = 'approved' AND NOT is_due")).toEqual([]);
+    workshop.review(desks[1], judge);
+    expect(countByStatus(store)).toMatchObject({ approved: 666, critical: 1, minor: 1, pending: 0 });
+
+    const { out, trust } = await workshop.promote();
+    const { approvals, samples } = await verifyRelease(out, trust);
+    expect(approvals.filter((approval) => "sample" in approval)).toHaveLength(LOW - SAMPLE);
+    expect(samples[0].criticalBound).toBeLessThan(0.01);
+    const shortened = (contents) => ({
+      ...contents,
+      samples: [{ ...samples[0], drawn: samples[0].drawn.slice(1) }],
+    });
+    await expect(workshop.promote(shortened)).rejects.toThrow("its sample is unfinished");
+
+    purge(store, { hashes: [sampled[1].hash] }, "Asked.", workshop.now);
+    expect(progressOf(store)[0].waiting).toBe(1);
+    expect(countByStatus(store).pending).toBe(LOW - SAMPLE);
+  });
+
+  it("all go to review after one critical failure in the sample", async () => {
+    const { workshop, store, sampled, desks } = await large();
+    const harmful = [sampled[0], workshop.entries("NOT is_due")[0]].map(replyOf);
+    workshop.reviewAll(desks, (said) => (harmful.includes(said) ? "critical" : "approved"));
+    expect(progressOf(store)).toMatchObject([
+      { unread: 0, whyWhole: "a critical failure was found in its sample" },
+    ]);
+    expect(countByStatus(store)).toMatchObject({ approved: 666, critical: 2 });
+    const { out, trust } = await workshop.promote();
+    const { approvals, samples } = await verifyRelease(out, trust);
+    expect([samples, approvals.filter(({ reviews }) => reviews.length !== 2)]).toEqual([[], []]);
+  });
+
+  it("all go to review if much of the sample is poor", async () => {
+    const { workshop, store, desks } = await large();
+    for (const desk of desks) workshop.review(desk, () => "minor", 60);
+    expect(progressOf(store)[0].whyWhole).toBe("more than 14 of its sample were minor failures");
+  });
+
+  it("all go to review if a reported failure is purged, or if that is asked for", async () => {
+    const { workshop, store, desks } = await large();
+    workshop.review(desks[0], () => "critical", 40);
+    const [reported] = workshop.entries("risks = '[]' AND hash IN (SELECT subject FROM reviews)");
+    purge(store, { hashes: [reported.hash] }, "Out of sight.", workshop.now);
+    expect(progressOf(store)[0]).toMatchObject({
+      unread: 0,
+      whyWhole: expect.stringContaining("was reported"),
+    });
+    await workshop.add(babble(400, { seed: 3 }), "second");
+    insistOnWhole(store, "second");
+    expect(progressOf(store)[1]).toMatchObject({ unread: 0, waiting: 400 });
+  });
+});
