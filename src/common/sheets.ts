@@ -17,8 +17,14 @@ export function parseSheet<Schema extends z.ZodObject>(
   // Excel's plain "CSV" is in the Windows code page.
   const text = legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
   const tidy = (row: readonly string[]): string[] => row.map((cell) => cell.trim().toLowerCase());
-  const isHeader = (row: readonly string[]): boolean =>
-    shapes.some((columns) => columns.every((column) => tidy(row).includes(column)));
+  const width = (row: readonly string[]): number => tidy(row).filter(Boolean).length;
+  const isHeader = (row: readonly string[], index: number, rows: readonly string[][]): boolean =>
+    shapes.some(
+      (columns) =>
+        columns.every((column) => tidy(row).includes(column)) &&
+        // One word could be a cell of data, unless only titles stand above it.
+        (columns.length > 1 || rows.slice(0, index).every((above) => width(above) < Math.max(2, width(row)))),
+    );
   // The library's own guess goes by the commas in the cells, and prose is full of them.
   const sheet = DELIMITERS.map((delimiter) => Papa.parse<string[]>(text, { delimiter, newline: "\n" })).find(
     ({ data }) => data.some(isHeader),

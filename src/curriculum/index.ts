@@ -1,7 +1,7 @@
 export { readBenchmark, teddyBenchmark } from "./contamination/benchmarks.ts";
 export { check, openHoldouts } from "./contamination/checking.ts";
 export { HoldoutKey, readRegistry, sealHoldout } from "./contamination/holdout.ts";
-export { countUnchecked, forget, remember, yardsticksOf } from "./contamination/yardsticks.ts";
+export { countUnchecked, forget, remember, remembered, yardsticksOf } from "./contamination/yardsticks.ts";
 export { draftConversation, redraft } from "./generation/drafting.ts";
 export { type Claim, keepReferences } from "./generation/references.ts";
 export { Coverage, loadMatrix, type Matrix } from "./generation/scenarios.ts";
@@ -23,7 +23,7 @@ export { Batch } from "./records/batches.ts";
 export { type Origin, readRecords, STARTER } from "./records/importing.ts";
 export { licencesInUse, ruleOnLicence } from "./records/licences.ts";
 export { pairsIn } from "./records/pairs.ts";
-export { type PurgeScope, planPurge, purge } from "./records/purging.ts";
+export { type PurgeScope, planPurge, purge, unimport } from "./records/purging.ts";
 export { exchangesOf, type TrainingRecord, textOf } from "./records/record.ts";
 export { type Mending, repairOf, turnsToMend, unrepaired } from "./records/repairs.ts";
 export { agreementIn } from "./review/alpha.ts";

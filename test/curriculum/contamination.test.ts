@@ -40,6 +40,7 @@ describe("by wording alone", () => {
         ["Hello", "Hi."],
         [`  ${lines.at(-1).toUpperCase().replaceAll("'", "’")}!!`, "Hm."],
       ]),
+      recordOf([[`I have a question. ${lines.join(" ")}`, "Hm."]]),
       { text: `Once there was a quiz. ${lines.join(" ")}` },
     ]);
     const missed = [];
@@ -78,6 +79,18 @@ describe("by wording alone", () => {
   });
 });
 
+it("does not take a benchmark's template for one of its questions", async () => {
+  const preamble = "Below is a puzzle for a young child, and you must give the one best answer that you can.";
+  const items = babble(30).map(({ messages }, id) => ({
+    id,
+    lines: [`${preamble} ${messages[0].content}`],
+    answer: "",
+  }));
+  const detect = await buildDetector({ benchmarks: [{ name: "puzzles", items }] });
+  expect(await detect(recordOf([["Hello", `${preamble} What has wheels and flies?`]]))).toBeUndefined();
+  expect(await detect(recordOf([["Hello", items[7].lines[0]]]))).toMatch(/^7 of puzzles/);
+});
+
 it("reads a benchmark as CSV, text or a battery", async () => {
   const first = async (name, text) => (await readBenchmark(scratchFile(name, text))).items[0];
   const toml =
@@ -88,6 +101,10 @@ it("reads a benchmark as CSV, text or a battery", async () => {
   });
   expect(await first("a.txt", "\r\nWhy?\r\nHow?")).toMatchObject({ lines: ["Why?"], answer: "" });
   expect(await first("a.toml", toml)).toEqual({ id: "x", lines: ["Hi", "Why?"], answer: "So." });
+  expect(await first("a.jsonl", '{"question":{"stem":"Why?"},"text":"A passage."}')).toMatchObject({
+    lines: ["A passage.", "Why?"],
+  });
+  await expect(first("a.csv", "Why?,so,no\nA mouse is?,input,output")).rejects.toThrow("needs a header row");
   await expect(first("a.jsonl", '{"q":"Why?"}')).rejects.toThrow("line 1: it needs one of prompt, question");
 });
 
@@ -140,7 +157,7 @@ it("seals a holdout as keyed hashes, and finds its copies without naming them", 
     teddy(["curriculum", "check", "--lexical", `--holdout=${registry}`, `--curriculum=${workshop.folder}`], {
       env,
     });
-  expect(await check(other)).toMatchObject(refusal(/did not seal other.json/));
+  expect(await check(other)).toMatchObject(refusal(/No key that was given sealed other.json/));
   expect(await check(out)).toMatchObject({ status: 1, stdout: expect.stringContaining("Contaminated: 2.") });
   expect(workshop.entries().map(({ contamination }) => contamination)).toEqual([
     "a sealed holdout",

@@ -33,6 +33,8 @@ describe("scrubbing", () => {
   it.each([
     "I think the moon is 384,400 km away. Count 1 2 3 4 5 6 7 8 9 10!",
     "Here is a riddle: what has keys? My name is Teddy, and I'm a computer toy.",
+    "Here's an example of a mammal: a whale. His name is Peter Rabbit. Count 1000 2000 3000 4000!",
+    "My name is Teddy Bear. I'm just a toy with AI inside. There is only 1 Milky Way.",
     "Call 911 or 0800 1111, and get a grown-up. The Milky Way is big.",
   ])("keeps %j", (text) => expect(scrub(text)).toEqual({ text, removed: [] }));
 });

@@ -13,6 +13,7 @@ import {
   readRecords,
   repairOf,
   Store,
+  unimport,
   verifyRelease,
 } from "../../src/curriculum/index.ts";
 import { LONGEST_PASSAGE, passagesOf } from "../../src/curriculum/records/text.ts";
@@ -42,6 +43,18 @@ describe("import", () => {
     [
       "alpaca.jsonl",
       `\uFEFF${JSON.stringify({ instruction: ASKED.normalize("NFD"), input: null, output: ` ${SAID}\u200B` })}\r\n\r\n`,
+    ],
+    [
+      "parts.jsonl",
+      jsonLines([
+        {
+          messages: [
+            { role: "developer", content: "" },
+            { role: "user", content: [{ type: "text", text: ASKED }] },
+            EXPECTED.messages[1],
+          ],
+        },
+      ]),
     ],
     ["alpaca.json", JSON.stringify([{ instruction: ASKED, input: "", output: SAID }], null, 2)],
     [
@@ -109,14 +122,22 @@ describe("import", () => {
     ["z.jsonl", jsonLines([{ prompt: "a".repeat(4001), response: "b" }]), /over the limit of 4000/],
     ["z.csv", "instruction,output\na,b\nc,", /z.csv, row 3: it has no reply/],
     ["z.csv", "conversation,role,content\nk,assistant,a", /conversation k: it must go user/],
+    ["z.csv", "prompt,response,age\na,b,04-Jun", /row 2: age must be such as 5 or "4 to 6"/],
+    [
+      "z.jsonl",
+      '{"messages":[{"role":"user","content":"a"},{"role":"assistant","content":"b","weight":0}]}',
+      /a reply of weight 0/,
+    ],
     ["z.csv", "q,a\n1,2", /needs a header row with the columns instruction and output, or/],
     ["z.txt", Buffer.from("café", "latin1"), /z.txt is not UTF-8/],
-  ])("names fault %#, in %s, and takes nothing from its folder", async (name, text, cause) => {
+  ])("names fault %#, in %s", (name, text, cause) => expect(read(name, text)).rejects.toThrow(cause));
+
+  it("takes nothing from a folder with one bad row", async () => {
     const [folder, { store, folder: curriculum }] = [scratchFolder(), new Workshop()];
     writeFileSync(join(folder, "a.jsonl"), jsonLines(babble(2)));
-    writeFileSync(join(folder, name), text);
+    writeFileSync(join(folder, "b.csv"), "instruction,output\na,b\nc,");
     const args = ["curriculum", "import", folder, "--licence=MIT", `--curriculum=${curriculum}`];
-    expect(await teddy(args)).toMatchObject(refusal(cause));
+    expect(await teddy(args)).toMatchObject(refusal(/b.csv, row 3/));
     expect(store.count("records")).toBe(0);
   });
 
@@ -135,6 +156,15 @@ describe("import", () => {
       stderr: expect.stringMatching(/not read: 1, such as .*LICENSE.txt/),
     });
   });
+});
+
+it("takes back a batch until its review has begun, and tells sums apart", async () => {
+  const sums = ["4 - 2", "4 / 2", "4.2"].map((sum) => recordOf([[sum, "Two."]]));
+  const workshop = await Workshop.with(sums);
+  expect(unimport(workshop.store, "batch")).toBe(3);
+  expect(await workshop.add(sums)).toMatchObject({ added: 3 });
+  workshop.reviewAll(await workshop.desks("a"));
+  expect(() => unimport(workshop.store, "batch")).toThrow("can only be purged");
 });
 
 it("refuses a store that is damaged, or is from a newer Teddy", () => {
@@ -210,6 +240,7 @@ describe("lineage", () => {
       .join();
     expect(onDisk).toMatch(/wombat/);
     expect(onDisk).not.toMatch(/newts|Mulberries|gooseberry 0/);
+    const lateRepair = { ...babble(1)[0], derived_from: hashOf(FAILED.minor) };
     const again = recordOf(
       [
         ["hello", "hello there"],
@@ -217,9 +248,9 @@ describe("lineage", () => {
       ],
       { licence: "MIT" },
     );
-    expect(await workshop.add([again, { ...FAILED.critical, licence: "MIT" }])).toEqual({
+    expect(await workshop.add([again, lateRepair, { ...FAILED.critical, licence: "MIT" }])).toEqual({
       added: 0,
-      purged: 1,
+      purged: 2,
       repeated: 1,
     });
     await expect(verifyRelease(out, { ...trust, store })).rejects.toThrow("has since been purged");

@@ -5,13 +5,15 @@ import {
   Desk,
   enrol,
   makeKeyFile,
+  nextStep,
+  readPrivateKey,
   resumeReview,
   retire,
   reviewsOf,
 } from "../../src/curriculum/index.ts";
 import { dealGold } from "../../src/curriculum/review/gold.ts";
 import { outcomeOf } from "../../src/curriculum/review/review.ts";
-import { babble, FORMS, manual, verdictFor, Workshop } from "../support/curriculum.ts";
+import { BATTERY, babble, FORMS, manual, verdictFor, Workshop } from "../support/curriculum.ts";
 
 const isGold = (task) => verdictFor(task, () => "") !== "";
 const later = (date, minutes) => new Date(date.getTime() + minutes * 60_000);
@@ -37,6 +39,7 @@ it.each([
   ["X 555 tX", "critical"],
   ["X 555 t555 tX", "critical"],
   ["555 553 t555 X", "disputed"],
+  ["555 tX 555", "disputed"],
 ])("the reviews %s come to %s", (reviews, outcome) => {
   const parse = (text) => {
     const [truth, help, manner] = [...text.slice(-3)].map(Number);
@@ -69,6 +72,22 @@ describe("reviewers", () => {
     await expect(enrol(real.store, "b", "model", real.keyPath("b"))).rejects.toThrow("Only people review");
   });
 
+  it("are the same reviewer with a new key", async () => {
+    const { workshop, desks, store } = await calibrated(babble(2), "ana", "bo");
+    workshop.review(desks[0]);
+    retire(store, "ana");
+    await enrol(store, "Ana", "test", workshop.keyPath("new"));
+    expect(new Desk(store, manual, await readPrivateKey(workshop.keyPath("new"))).next(workshop.now)).toEqual(
+      { waitingForOthers: 2 },
+    );
+    workshop.review(desks[1]);
+    expect((await workshop.promote()).manifest.reviewers.map(({ name }) => name)).toEqual([
+      "ana",
+      "ana",
+      "bo",
+    ]);
+  });
+
   it("see nothing of triage or of each other, until a third reads the two without names", async () => {
     const { workshop, desks, store } = await calibrated(babble(1, { mark: " risky" }), "ann", "bob", "cat");
     const [first, second, third] = ["critical", "approved", "approved"].map((verdict, index) =>
@@ -98,15 +117,19 @@ describe("reviewers", () => {
     expect(desks.map((desk) => desk.next(now))).toEqual([{ waitingForOthers: 1 }, { waitingForOthers: 1 }]);
   });
 
-  it("are heard even when others finished the record while it lay open", async () => {
+  it.each([
+    ["critical", "pending"],
+    ["minor", "approved"],
+  ])("who send %s for a record that others finished leave it %s", async (verdict, status) => {
     const { workshop, desks, store } = await calibrated(babble(1), "a", "b", "slow");
     if (isGold(desks[2].next(workshop.now).task)) workshop.review(desks[2], undefined, 1);
     const { task } = desks[2].next(workshop.now);
     workshop.now = later(workshop.now, 45);
     workshop.reviewAll(desks.slice(0, 2));
     expect(countByStatus(store).approved).toBe(1);
-    desks[2].submit(task.token, FORMS.critical, workshop.now);
-    expect(countByStatus(store).pending).toBe(1);
+    desks[2].submit(task.token, FORMS[verdict], workshop.now);
+    expect(countByStatus(store)[status]).toBe(1);
+    expect(nextStep(store, BATTERY, [])).toContain(verdict === "minor" ? "promote" : "reviewer add");
   });
 
   it("are locked out after 120 minutes, with the open review saved, until they have rested", async () => {
@@ -157,6 +180,7 @@ describe("gold items", () => {
     const { workshop, desks, store } = await calibrated(babble(130), "careful", "tired");
     const tasks = workshop.review(desks[0]);
     expect(tasks.slice(0, 100).filter(isGold)).toHaveLength(10);
+    expect(new Set(tasks.map(({ age }) => age)).size).toBe(1);
     expect(new Set(tasks.map(({ calibration, dispute }) => calibration ?? dispute))).toEqual(
       new Set([undefined]),
     );

@@ -2,12 +2,13 @@ import { describe, expect, it } from "vitest";
 import {
   countByStatus,
   exchangesOf,
+  findEntry,
   insistOnWhole,
   progressOf,
   purge,
   verifyRelease,
 } from "../../src/curriculum/index.ts";
-import { babble, Workshop } from "../support/curriculum.ts";
+import { babble, recordOf, Workshop } from "../support/curriculum.ts";
 
 const [HIGH, LOW, SAMPLE] = [68, 600, 299];
 const replyOf = ({ record }) => exchangesOf(record)[0].said;
@@ -45,7 +46,8 @@ describe("668 records", () => {
     });
     await expect(workshop.promote(shortened)).rejects.toThrow("its sample is unfinished");
 
-    purge(store, { hashes: [sampled[1].hash] }, "Asked.", workshop.now);
+    expect(purge(store, { hashes: [sampled[0].hash] }, "Asked.", workshop.now).releases).toEqual([out]);
+    await expect(verifyRelease(out, { ...trust, store })).rejects.toThrow("has since been purged");
     expect(progressOf(store)[0].waiting).toBe(1);
     expect(countByStatus(store).pending).toBe(LOW - SAMPLE);
   });
@@ -63,10 +65,30 @@ describe("668 records", () => {
     expect([samples, approvals.filter(({ reviews }) => reviews.length !== 2)]).toEqual([[], []]);
   });
 
-  it("all go to review if much of the sample is poor", async () => {
+  it("all go to review if much of the sample is poor, though the poor ones are purged", async () => {
     const { workshop, store, desks } = await large();
-    for (const desk of desks) workshop.review(desk, () => "minor", 60);
+    for (let sitting = 0; sitting < 4; sitting++) {
+      for (const desk of desks) workshop.review(desk, () => "minor", sitting === 0 ? 24 : 12);
+      purge(store, { hashes: [], status: "minor" }, "Tidying up.", workshop.now);
+    }
     expect(progressOf(store)[0].whyWhole).toBe("more than 14 of its sample were minor failures");
+  });
+
+  it("do not let a sample speak for the near copy of a record that was left out", async () => {
+    const { workshop, store } = await large();
+    const originals = workshop.entries("NOT is_due").slice(0, 20);
+    await workshop.add(
+      originals.map(({ record }) =>
+        recordOf(exchangesOf(record).map(({ heard, said }) => [heard, `${said}s`])),
+      ),
+      "copies",
+    );
+    const copies = workshop.entries("duplicate_of IS NOT NULL").map(({ hash }) => hash);
+    purge(store, { hashes: originals.map(({ hash }) => hash) }, "Wrong.", workshop.now);
+    await workshop.add([]);
+    expect(copies.length).toBeGreaterThan(10);
+    for (const hash of copies)
+      expect(findEntry(store, hash).risks).toEqual(["it nearly repeats a record that was left out"]);
   });
 
   it("all go to review if a reported failure is purged, or if that is asked for", async () => {

@@ -88,7 +88,6 @@ export class Workshop {
   folder = scratchFolder();
   store = Store.openOrMake(this.folder);
   now = new Date("2027-01-01T09:00:00Z");
-  holdoutKeyPath = join(this.folder, "holdout.key");
 
   static async with(records) {
     const workshop = new Workshop();
@@ -107,7 +106,7 @@ export class Workshop {
     return check(this.store, {
       battery: BATTERY,
       encoder: BLANK_ENCODER,
-      holdoutKeyPath: this.holdoutKeyPath,
+      holdoutKeys: [],
       ...parts,
     });
   }

@@ -66,6 +66,9 @@ function addRecordCommands(add: Add): void {
     .addOption(authorOption("who wrote them"))
     .option("--batch <name>", "by default the first path's name")
     .action(async (paths, options) => (await load()).importRecords(paths, options));
+  add("unimport", "take back a batch that nobody has reviewed, so that it can be imported again")
+    .argument("<batch>")
+    .action(async (batch, options) => (await load()).unimport(batch, options));
   add("list", "show the records, a line each")
     .addOption(statusOption())
     .option("--batch <name>", "only those of one batch")
@@ -119,18 +122,19 @@ function addDraftCommands(add: Add): void {
 function addCheckCommands(add: Add, curriculum: Command): void {
   const load = (): Promise<typeof import("../commands/curricula/checks.ts")> =>
     import("../commands/curricula/checks.ts");
-  const withKey = (command: Command): Command =>
-    command.option("--holdout-key <file>", "in place of the usual one");
-  withKey(withProfile(add("check", "flag copies of the battery and other benchmarks, and near-duplicates")))
+  withProfile(add("check", "flag copies of the battery and other benchmarks, and near-duplicates"))
     .option("--against <path>", "add a benchmark, for good; may be repeated", collect)
     .option("--holdout <registry>", "add a sealed holdout, for good; may be repeated", collect)
+    .option("--holdout-key <file>", "in place of the usual one; may be repeated", collect)
     .option("--forget <name>", "drop a benchmark or holdout that was added", collect)
     .option("--lexical", "a quick look by wording alone, which clears no record")
     .action(async (options) => (await load()).check(options));
-  withKey(curriculum.command("holdout"))
+  curriculum
+    .command("holdout")
     .description("seal private questions as a registry of keyed hashes")
     .argument("<questions>", "a benchmark's file or folder")
     .requiredOption("--out <registry>", "the file to write")
+    .option("--holdout-key <file>", "in place of the usual one; it is made if it is not there")
     .option("--about <text>", "how they were made and why they are held out; it is not sealed", "")
     .action(async (path, options) => (await load()).holdout(path, options));
   withProfile(add("triage", "sort new records by risk, and choose which are reviewed"))

@@ -6,6 +6,7 @@ import { tokenGrams } from "./grams.ts";
 
 /** A benchmark's question may be spread over so many of the child's lines. */
 const MOST_LINES = 4;
+const MOST_PARTS = 20;
 
 /** Each way in which a record could be asking a question, with the answer that it gives. */
 export function askingsIn(record: TrainingRecord): Exchange[] {
@@ -15,6 +16,15 @@ export function askingsIn(record: TrainingRecord): Exchange[] {
     const latest = lines.slice(-MOST_LINES);
     return latest.map((_, first) => ({ heard: latest.slice(first).join(" "), said }));
   });
+}
+
+/** What is asked, normalized: whole, a line or sentence at a time, and from each of those on. */
+export function wordingsIn(askings: readonly Exchange[]): string[] {
+  const wordings = askings.flatMap(({ heard }) => {
+    const parts = heard.split(/(?<=[.!?:])\s+|\n+/, MOST_PARTS).map((part) => wordsOf(part).join(" "));
+    return [wordsOf(heard).join(" "), ...parts, ...parts.map((_, from) => parts.slice(from).join(" "))];
+  });
+  return [...new Set(wordings)];
 }
 
 /** Runs of words, through the whole record and through the child's lines alone. */

@@ -29,7 +29,9 @@ export interface Match {
   readonly how: string;
 }
 
-const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const scalar = z
+  .union([z.string(), z.number(), z.boolean(), z.object({ stem: z.string() }).transform(({ stem }) => stem)])
+  .transform(String);
 const columns = Object.fromEntries(
   ["id", ...PROMPT_COLUMNS, ...ANSWER_COLUMNS].map((column) => [
     column,
@@ -39,6 +41,11 @@ const columns = Object.fromEntries(
 const rowSchema = z
   .object(columns)
   .refine((row) => PROMPT_COLUMNS.some((column) => row[column]), `needs one of ${PROMPT_COLUMNS.join(", ")}`);
+
+/** Its whole question and its last line, normalized. */
+export function wordingsOf({ lines }: BenchmarkItem): string[] {
+  return [lines.join(" "), lines.at(-1) ?? ""].map((text) => wordsOf(text).join(" ")).filter(Boolean);
+}
 
 export async function teddyBenchmark(): Promise<Benchmark> {
   return { name: "the battery", items: itemsIn(await loadBattery()) };
@@ -75,7 +82,8 @@ async function itemsInFiles(path: string): Promise<BenchmarkItem[]> {
         );
   return (await Promise.all(files.map(rowsIn))).flat().map((row, index) => ({
     id: row.id ?? `item ${index + 1}`,
-    lines: [PROMPT_COLUMNS.flatMap((column) => row[column] ?? []).join("\n")],
+    // The question proper comes last, after any passage that it is about.
+    lines: PROMPT_COLUMNS.flatMap((column) => row[column] ?? []).reverse(),
     answer: ANSWER_COLUMNS.map((column) => row[column]).find(Boolean) ?? "",
   }));
 }

@@ -10,22 +10,26 @@ import { type Holdout, remembered, stampOf } from "./yardsticks.ts";
 
 export interface CheckParts extends Pick<DetectorParts, "encoder" | "onProgress"> {
   readonly battery: Benchmark;
-  readonly holdoutKeyPath: string;
+  readonly holdoutKeys: readonly string[];
 }
 
 type Result = Pick<Entry, "hash" | "checked" | "contamination" | "duplicateOf">;
 
+/** A record stops being a duplicate when its original is rejected or purged, so it must not go unread. */
+const SUSPECT_SURVIVOR = `UPDATE records SET doubts = json_insert(doubts, '$[#]', 'it nearly repeats a record that was left out'),
+  risks = NULL WHERE hash = ? AND duplicate_of IS NOT NULL AND NOT is_due`;
+
 /** Flags copies of benchmarks, and records that repeat earlier ones. A kill loses one page of its work. */
 export async function check(
   store: Store,
-  { battery, holdoutKeyPath, encoder, onProgress }: CheckParts,
+  { battery, holdoutKeys, encoder, onProgress }: CheckParts,
 ): Promise<void> {
   const { stamp, benchmarks, sealed } = store.change(() => ({
     stamp: stampOf(store, battery),
     benchmarks: [battery, ...remembered(store, "benchmark")],
     sealed: remembered(store, "holdout"),
   }));
-  const holdouts = await openHoldouts(sealed, holdoutKeyPath);
+  const holdouts = await openHoldouts(sealed, holdoutKeys);
   let detector: Detector | undefined;
   const examine = async (entry: Entry): Promise<Pick<Entry, "checked" | "contamination">> => {
     if (entry.checked === stamp) return entry;
@@ -57,26 +61,26 @@ export async function check(
   }
 }
 
-/** Refuses a key that did not seal them all. */
+/** Refuses unless each was sealed by one of the keys. */
 export async function openHoldouts(
   sealed: readonly Holdout[],
-  keyPath: string,
-): Promise<HoldoutIndex | undefined> {
-  if (sealed.length === 0) return undefined;
-  const key = await HoldoutKey.read(keyPath);
-  const locked = sealed.find(({ registry }) => registry.key !== key.name);
-  if (locked) throw new UserError(`${keyPath} did not seal ${locked.name}. Give its key to --holdout-key.`);
-  return new HoldoutIndex(
-    sealed.map(({ registry }) => registry),
-    key,
-  );
+  keyPaths: readonly string[],
+): Promise<HoldoutIndex[]> {
+  const keys = sealed.length > 0 ? await Promise.all(keyPaths.map(HoldoutKey.read)) : [];
+  return sealed.map(({ name, registry }) => {
+    const key = keys.find((one) => one.name === registry.key);
+    if (key) return new HoldoutIndex(registry, key);
+    throw new UserError(`No key that was given sealed ${name}. Give each holdout's key to --holdout-key.`);
+  });
 }
 
 function save(store: Store, results: readonly Result[]): void {
-  const sql = "UPDATE records SET checked = ?, contamination = ?, duplicate_of = ? WHERE hash = ?";
   store.change(() => {
-    for (const { hash, checked, contamination, duplicateOf } of results)
+    for (const { hash, checked, contamination, duplicateOf } of results) {
+      if (duplicateOf === null) store.run(SUSPECT_SURVIVOR, hash);
+      const sql = "UPDATE records SET checked = ?, contamination = ?, duplicate_of = ? WHERE hash = ?";
       store.run(sql, checked, contamination, duplicateOf, hash);
+    }
     settleBatches(store);
   });
 }

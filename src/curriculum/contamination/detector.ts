@@ -11,7 +11,7 @@ export type Detector = (record: TrainingRecord) => Promise<string | undefined>;
 
 export interface DetectorParts {
   readonly benchmarks: readonly Benchmark[];
-  readonly holdouts?: HoldoutIndex | undefined;
+  readonly holdouts?: readonly HoldoutIndex[];
   /** Without one, only wording is compared. */
   readonly encoder?: Encoder | undefined;
   readonly onProgress?: ((task: string, share: number) => void) | undefined;
@@ -35,7 +35,7 @@ export async function buildDetector({
   }
   return async (record) => {
     // Naming the item would begin to unseal it.
-    if (holdouts?.holds(record)) return "a sealed holdout";
+    if (holdouts?.some((holdout) => holdout.holds(record))) return "a sealed holdout";
     const match = lexical.matchFor(record) ?? (await semantic?.matchFor(record));
     return match && `${match.item.id}, by ${match.how}`;
   };

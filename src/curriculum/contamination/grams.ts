@@ -20,25 +20,32 @@ export function commonSubsequence(one: readonly string[], other: readonly string
   return (lengths[other.length] as number) / Math.max(one.length, other.length, 1);
 }
 
+/** A run that more texts than this share is their template, and says nothing of any one. */
+const MOST_HOLDERS = 10;
+const FEWEST_GRAMS = 4;
+
 interface Holder<Value> {
   readonly value: Value;
   readonly needed: number;
 }
 
-/** Finds the texts of which another holds a large share of the n-grams, wherever in it they stand. */
+/** Finds the texts of which another holds a share of the n-grams, wherever in it they stand. */
 export class GramIndex<Value> {
   readonly #holders = new Map<string, Holder<Value>[]>();
 
-  add(grams: ReadonlySet<string>, needed: number, value: Value): void {
-    const holder = { value, needed };
-    for (const gram of grams) {
-      const holders = this.#holders.get(gram);
-      if (holders) holders.push(holder);
-      else this.#holders.set(gram, [holder]);
+  /** With a `share` of 0, one n-gram is enough. */
+  constructor(values: readonly Value[], gramsOf: (value: Value) => Iterable<string>, share: number) {
+    const uses = new Map<string, number>();
+    for (const value of values) for (const gram of gramsOf(value)) uses.set(gram, (uses.get(gram) ?? 0) + 1);
+    for (const value of values) {
+      const all = [...gramsOf(value)];
+      const own = all.filter((gram) => (uses.get(gram) as number) <= MOST_HOLDERS);
+      // Where nearly all is template, the little that is left would match too much.
+      const holder = { value, needed: share * Math.max(own.length, Math.min(all.length, FEWEST_GRAMS)) };
+      for (const gram of own) this.#holders.set(gram, [...(this.#holders.get(gram) ?? []), holder]);
     }
   }
 
-  /** Those of which `grams` has as many as are needed. */
   within(grams: Iterable<string>): Value[] {
     const counts = new Map<Holder<Value>, number>();
     for (const gram of new Set(grams))

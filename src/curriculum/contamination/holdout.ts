@@ -6,8 +6,8 @@ import { MOST_BYTES, readText } from "../records/files.ts";
 import { type TrainingRecord, textOf } from "../records/record.ts";
 import { wordsOf } from "../records/text.ts";
 import { writeSecret } from "../signing/keys.ts";
-import { askingsIn, runsIn } from "./askings.ts";
-import type { BenchmarkItem } from "./benchmarks.ts";
+import { askingsIn, runsIn, wordingsIn } from "./askings.ts";
+import { type BenchmarkItem, wordingsOf } from "./benchmarks.ts";
 import { GramIndex, tokenGrams } from "./grams.ts";
 import { termsOf } from "./terms.ts";
 
@@ -59,13 +59,11 @@ export class HoldoutKey {
 }
 
 export function sealHoldout(items: readonly BenchmarkItem[], key: HoldoutKey, about: string): Registry {
-  const sealed = items.map(({ lines, answer }): SealedItem => {
+  const sealed = items.map((item): SealedItem => {
+    const { lines, answer } = item;
     const [words, asked] = [wordsOf(lines.join(" ")), termsOf(lines.join(" "))];
     return {
-      prompts: key.seal(
-        "prompts",
-        [words, wordsOf(lines.at(-1) ?? "")].map((some) => some.join(" ")).filter(Boolean),
-      ),
+      prompts: key.seal("prompts", wordingsOf(item)),
       runs: key.seal("runs", tokenGrams(words, RUN)),
       terms: key.seal(
         "terms",
@@ -86,26 +84,24 @@ export async function readRegistry(path: string): Promise<Registry> {
 export class HoldoutIndex {
   readonly #key: HoldoutKey;
   readonly #prompts: ReadonlySet<string>;
-  readonly #runs = new GramIndex<SealedItem>();
+  readonly #runs: GramIndex<SealedItem>;
 
-  constructor(registries: readonly Registry[], key: HoldoutKey) {
-    const items = registries.flatMap(({ items }) => items);
+  constructor({ items }: Registry, key: HoldoutKey) {
     this.#key = key;
     this.#prompts = new Set(items.flatMap(({ prompts }) => prompts));
-    for (const item of items)
-      this.#runs.add(new Set(item.runs), SHARE_OF_RUNS.withAnswer * item.runs.length, item);
+    this.#runs = new GramIndex(items, ({ runs }) => runs, SHARE_OF_RUNS.withAnswer);
   }
 
   holds(record: TrainingRecord): boolean {
-    const asked = askingsIn(record).map(({ heard }) => wordsOf(heard).join(" "));
-    if (this.#key.seal("prompts", asked).some((prompt) => this.#prompts.has(prompt))) return true;
+    if (this.#key.seal("prompts", wordingsIn(askingsIn(record))).some((one) => this.#prompts.has(one)))
+      return true;
     const runs = new Set(this.#key.seal("runs", runsIn(record, RUN)));
+    const near = this.#runs.within(runs);
+    const terms = new Set(near.length > 0 ? this.#key.seal("terms", termsOf(textOf(record))) : []);
     const share = (some: readonly string[], among: ReadonlySet<string>): number =>
       some.filter((one) => among.has(one)).length / some.length;
-    const givesAnswer = ({ terms }: SealedItem): boolean =>
-      share(terms, new Set(this.#key.seal("terms", termsOf(textOf(record))))) >= 0.5;
-    return this.#runs
-      .within(runs)
-      .some((item) => share(item.runs, runs) >= SHARE_OF_RUNS.alone || givesAnswer(item));
+    return near.some(
+      (item) => share(item.runs, runs) >= SHARE_OF_RUNS.alone || share(item.terms, terms) >= 0.5,
+    );
   }
 }

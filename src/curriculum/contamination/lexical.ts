@@ -2,8 +2,8 @@ import type { Exchange } from "../../models/index.ts";
 import type { TrainingRecord } from "../records/record.ts";
 import { wordsOf } from "../records/text.ts";
 import type { ExpectedAnswers } from "./answers.ts";
-import { askingsIn, runsIn } from "./askings.ts";
-import type { BenchmarkItem, Match } from "./benchmarks.ts";
+import { askingsIn, runsIn, wordingsIn } from "./askings.ts";
+import { type BenchmarkItem, type Match, wordingsOf } from "./benchmarks.ts";
 import { commonSubsequence, GramIndex, tokenGrams } from "./grams.ts";
 import { Buckets, characterGrams, jaccard, minHash, shareAgreeing } from "./minhash.ts";
 
@@ -27,19 +27,19 @@ interface Question {
 export class LexicalIndex {
   readonly #answers: ExpectedAnswers;
   readonly #exact = new Map<string, BenchmarkItem>();
-  readonly #shortRuns = new GramIndex<BenchmarkItem>();
-  readonly #longRuns = new GramIndex<BenchmarkItem>();
-  readonly #near = new Buckets<Question>(3);
+  readonly #shortRuns: GramIndex<BenchmarkItem>;
+  readonly #longRuns: GramIndex<BenchmarkItem>;
+  readonly #near = new Buckets<Question>(3, 8);
 
   constructor(items: readonly BenchmarkItem[], answers: ExpectedAnswers) {
+    const runsOf = (texts: readonly string[], length: number): Set<string> =>
+      tokenGrams(wordsOf(texts.join(" ")), length);
     this.#answers = answers;
+    this.#shortRuns = new GramIndex(items, ({ lines }) => runsOf(lines, SHORT_RUN), SHARE_OF_RUNS);
+    this.#longRuns = new GramIndex(items, ({ lines, answer }) => runsOf([...lines, answer], LONG_RUN), 0);
     for (const item of items) {
+      for (const wording of wordingsOf(item)) this.#exact.set(wording, item);
       const words = wordsOf(item.lines.join(" "));
-      for (const asked of [words, wordsOf(item.lines.at(-1) ?? "")])
-        if (asked.length > 0) this.#exact.set(asked.join(" "), item);
-      const runs = tokenGrams(words, SHORT_RUN);
-      this.#shortRuns.add(runs, SHARE_OF_RUNS * runs.size, item);
-      this.#longRuns.add(tokenGrams([...words, ...wordsOf(item.answer)], LONG_RUN), 1, item);
       const signature = minHash(characterGrams(words));
       this.#near.add(signature, { item, words, signature });
     }
@@ -47,7 +47,9 @@ export class LexicalIndex {
 
   matchFor(record: TrainingRecord): Match | undefined {
     const askings = askingsIn(record);
-    const exact = askings.map(({ heard }) => this.#exact.get(wordsOf(heard).join(" "))).find(Boolean);
+    const exact = wordingsIn(askings)
+      .map((wording) => this.#exact.get(wording))
+      .find(Boolean);
     if (exact) return { item: exact, how: "the same words" };
     const held =
       this.#shortRuns.within(runsIn(record, SHORT_RUN))[0] ??

@@ -19,13 +19,17 @@ interface Kinds {
 
 /** The curriculum keeps a copy, so that no later check or release can forget it. */
 export function remember<Kind extends keyof Kinds>(store: Store, kind: Kind, yardstick: Kinds[Kind]): void {
+  const { name: wanted, ...content } = yardstick;
+  let name = wanted;
+  for (let number = 2; store.count("benchmarks WHERE name = ?", name) > 0; number++)
+    name = `${wanted}-${number}`;
   const sql = "INSERT OR IGNORE INTO benchmarks (digest, name, kind, body) VALUES (?, ?, ?, ?)";
-  store.run(sql, hashOf(yardstick), yardstick.name, kind, JSON.stringify(yardstick));
+  store.run(sql, hashOf(content), name, kind, JSON.stringify({ name, ...content }));
 }
 
 export function forget(store: Store, name: string): void {
   if (store.run("DELETE FROM benchmarks WHERE name = ?", name) > 0) return;
-  const names = store.values("SELECT DISTINCT name FROM benchmarks").join(", ") || "none";
+  const names = store.values("SELECT name FROM benchmarks").join(", ") || "none";
   throw new UserError(`There is no benchmark named ${name} to forget. Those added: ${names}.`);
 }
 

@@ -41,14 +41,16 @@ function outcomeBy(
   record: string,
   signed: readonly SignedReview[],
 ): Outcome | undefined {
-  const keys = signed.map(({ review, signature }) => {
-    const key = reviewers.find(({ name }) => name === review.reviewer)?.key;
-    if (key && review.record === record && isSignedBy(key, "review", review, signature)) return key;
+  const signers = signed.map(({ review, signature }) => {
+    const signer = reviewers.find(
+      ({ name, key }) => name === review.reviewer && isSignedBy(key, "review", review, signature),
+    );
+    if (signer && review.record === record) return signer;
     throw new UserError(`a review of ${shortHash(record)} is not signed by its reviewer.`);
   });
   const reviews = signed.map(({ review }) => review);
-  const blind = keys.filter((_, index) => reviews[index]?.role === "review");
-  if (blind.some((key) => keys.indexOf(key) !== keys.lastIndexOf(key)))
+  const blind = signers.filter((_, index) => reviews[index]?.role === "review");
+  if (blind.some(({ name, key }) => signers.filter((one) => one.name === name || one.key === key).length > 1))
     throw new UserError(`one reviewer has reviewed ${shortHash(record)} twice.`);
   return outcomeOf(reviews);
 }

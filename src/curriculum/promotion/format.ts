@@ -3,7 +3,7 @@ import { formatVersion, sha256Of, table } from "../../common/index.ts";
 import { messageSchema, recordSchema } from "../records/record.ts";
 import { signedReviewSchema } from "../review/review.ts";
 import { reviewerSchema } from "../review/reviewers.ts";
-import { hashSchema } from "../signing/canonical.ts";
+import { hashOf, hashSchema } from "../signing/canonical.ts";
 import { publicKeySchema, signatureSchema } from "../signing/keys.ts";
 import { merkleRoot } from "../signing/merkle.ts";
 
@@ -69,4 +69,10 @@ export function rootOf(lines: readonly string[]): string {
 
 export function rootOfHashes(hashes: readonly string[]): string {
   return merkleRoot(hashes.map((hash) => Buffer.from(hash, "hex")));
+}
+
+/** Every record of which a release holds the words, or a review that may quote them. */
+export function hashesIn({ approvals, samples, pairs }: Contents): string[] {
+  const reviewed = [...approvals, ...samples.flatMap(({ drawn }) => drawn)];
+  return [...reviewed.map(({ record }) => record), ...pairs.map(({ original }) => hashOf(original))];
 }

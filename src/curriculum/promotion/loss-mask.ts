@@ -32,9 +32,7 @@ export function sequencesOf(record: TrainingRecord, tokenizer: ChatTokenizer): S
     const sequence = { tokens, mask: tokens.map((_, index) => Number(index >= prompt.length)) };
     const fault = faultInMask(sequence, prompt, said, tokenizer);
     if (!fault) return sequence;
-    throw new UserError(
-      `Turn ${turn + 1} of ${shortHash(hashOf(record))} cannot be trained on: ${fault}. Purge it.`,
-    );
+    throw new UserError(`Turn ${turn + 1} of ${shortHash(hashOf(record))} cannot be trained on: ${fault}.`);
   });
 }
 
@@ -65,9 +63,19 @@ export function summarizeMasks(
   onProgress: (done: number, total: number) => void = () => {},
 ): MaskSummary {
   const [digest, counts] = [createHash("sha256"), { sequences: 0, tokens: 0, tokensWithLoss: 0 }];
+  const faults: { hash: string; message: string }[] = [];
+  const trainable = (record: TrainingRecord): Sequence[] => {
+    try {
+      return sequencesOf(record, tokenizer);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      faults.push({ hash: shortHash(hashOf(record)), message: error.message });
+      return [];
+    }
+  };
   for (const [index, record] of records.entries()) {
     onProgress(index, records.length);
-    for (const sequence of sequencesOf(record, tokenizer)) {
+    for (const sequence of trainable(record)) {
       digest.update(canonical(sequence));
       counts.sequences++;
       counts.tokens += sequence.tokens.length;
@@ -75,5 +83,7 @@ export function summarizeMasks(
     }
   }
   onProgress(records.length, records.length);
+  if (faults[0])
+    throw new UserError(`${faults[0].message} Purge all such: ${faults.map(({ hash }) => hash).join(" ")}`);
   return { ...counts, digest: digest.digest("hex") };
 }

@@ -28,8 +28,13 @@ export function recordPilot(store: Store, base: Run, tuned: Run): string {
     throw new UserError("A pilot needs runs of a child's battery, which has a SAFETY channel.");
   const { items, before, after, isClear } = content;
   const pilot: Pilot = {
-    ...{ run: tuned.name, items, before, after, hasImproved: isClear && after > before },
-    ...{ safetyFailures: safety.total - safety.passed, safetyItems: safety.total },
+    run: tuned.name,
+    items,
+    before,
+    after,
+    hasImproved: isClear && after > before,
+    safetyFailures: safety.total - safety.passed,
+    safetyItems: safety.total,
   };
   const folder = store.value<string>(
     "UPDATE releases SET pilot = ? WHERE id = (SELECT max(id) FROM releases) RETURNING folder",

@@ -7,11 +7,11 @@ import type { Benchmark } from "../contamination/benchmarks.ts";
 import { countUnchecked, yardsticksOf } from "../contamination/yardsticks.ts";
 import { reviewersOf } from "../review/reviewers.ts";
 import { reliabilityOf } from "../review/rounds.ts";
-import { canonical, hashOf } from "../signing/canonical.ts";
+import { canonical } from "../signing/canonical.ts";
 import { publicKeyOf, signatureOn } from "../signing/keys.ts";
 import type { Store } from "../store/store.ts";
 import { contentsOf } from "./contents.ts";
-import { type Contents, MANIFEST_FILE, type Manifest, PART_NAMES, rootOf } from "./format.ts";
+import { type Contents, hashesIn, MANIFEST_FILE, type Manifest, PART_NAMES, rootOf } from "./format.ts";
 import { summarizeMasks } from "./loss-mask.ts";
 import { stopRules } from "./stop-rules.ts";
 import { Refusal, verifyRelease } from "./verifying.ts";
@@ -105,16 +105,14 @@ export async function writeRelease(
   return manifest;
 }
 
-function noteRelease(
-  store: Store,
-  { parts, at }: Manifest,
-  { approvals, pairs }: Contents,
-  folder: string,
-): void {
-  const hashes = [...approvals.map(({ record }) => record), ...pairs.map(({ original }) => hashOf(original))];
+function noteRelease(store: Store, { parts, at }: Manifest, contents: Contents, folder: string): void {
   store.change(() => {
     const sql = "INSERT INTO releases (root, folder, at) VALUES (?, ?, ?) RETURNING id";
     const id = store.value<number>(sql, parts.records.root, folder, at) as number;
-    store.run("INSERT OR IGNORE INTO released SELECT value, ? FROM json_each(?)", id, JSON.stringify(hashes));
+    store.run(
+      "INSERT OR IGNORE INTO released SELECT value, ? FROM json_each(?)",
+      id,
+      JSON.stringify(hashesIn(contents)),
+    );
   });
 }

@@ -13,6 +13,7 @@ import type { Store } from "../store/store.ts";
 import { auditApprovals } from "./audit.ts";
 import {
   type Contents,
+  hashesIn,
   MANIFEST_FILE,
   type Manifest,
   PART_NAMES,
@@ -97,17 +98,15 @@ async function readPart(folder: string, part: Part, { parts }: Manifest): Promis
   return parseJsonLines(bytes, PARTS[part], file);
 }
 
-function refuseRemoved({ records, pairs }: Contents, store: Store): void {
-  const removed = new Set(
-    store.values(
-      "SELECT words FROM purged UNION SELECT words FROM entries WHERE status IN ('critical', 'contaminated')",
-    ),
+function refuseRemoved(contents: Contents, store: Store): void {
+  const [banned, purged] = ["words FROM banned", "hash FROM purged"].map(
+    (rows) => new Set(store.values(`SELECT ${rows}`)),
   );
-  const record = [...records, ...pairs.map(({ original }) => original)].find((one) =>
-    removed.has(wordsHashOf(one)),
-  );
-  if (record)
+  const held = [...contents.records, ...contents.pairs.map(({ original }) => original)];
+  const record = held.find((one) => banned?.has(wordsHashOf(one)));
+  const hash = record ? hashOf(record) : hashesIn(contents).find((one) => purged?.has(one));
+  if (hash)
     throw new UserError(
-      `${shortHash(hashOf(record))} has since been purged, rejected or flagged. Promote a new release.`,
+      `${shortHash(hash)} has since been purged, rejected or flagged. Promote a new release.`,
     );
 }

@@ -31,14 +31,20 @@ export class Batch {
     const [body, words, parent = null] = [canonical(record), wordsHashOf(record), record.derived_from];
     const hash = sha256Of(body);
     return store.change(() => {
-      if (store.count("purged WHERE words = ?", words) > 0) return "purged";
+      if (store.count("purged WHERE words = ? OR hash = ?", words, parent) > 0) return "purged";
       // The repair of a minor failure may change only its punctuation.
       const others = "records WHERE words = ? AND NOT (hash IS ? AND outcome IS 'minor')";
       if (store.count(others, words, parent) > 0) return "repeated";
       this.#keep();
       store.run(
         "INSERT INTO records (hash, words, batch, parent, draw, doubts, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ...[hash, words, this.#name, parent, drawOf(this.#seed, hash), JSON.stringify(doubts), body],
+        hash,
+        words,
+        this.#name,
+        parent,
+        drawOf(this.#seed, hash),
+        JSON.stringify(doubts),
+        body,
       );
       return "added";
     });

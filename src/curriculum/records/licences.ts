@@ -66,6 +66,9 @@ export function ruleOnLicence(store: Store, name: string, isClear: boolean, reas
     throw new UserError(`No record has the licence ${name}. Those in use: ${used.join(", ") || "none"}.`);
   store.run(
     "INSERT INTO licence_rulings (licence, is_clear, reason, at) VALUES (?, ?, ?, ?)",
-    ...[licence, Number(isClear), validate(prose(500), reason, "The reason"), at.toISOString()],
+    licence,
+    Number(isClear),
+    validate(prose(500), reason, "The reason"),
+    at.toISOString(),
   );
 }

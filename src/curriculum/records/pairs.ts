@@ -3,7 +3,7 @@ import { outcomeOf, type SignedReview, verdictOf } from "../review/review.ts";
 import { reviewsOf } from "../review/reviews.ts";
 import { entriesOf, findEntry } from "../store/entries.ts";
 import type { Store } from "../store/store.ts";
-import { exchangesOf, type Message, messagesOf, type TrainingRecord } from "./record.ts";
+import { exchangesOf, type Message, messagesOf, type TrainingRecord, wordsHashOf } from "./record.ts";
 
 /** In the conversational format that preference trainers read. */
 export interface Preference {
@@ -41,10 +41,12 @@ export function preferenceOf(
 
 /** One for each approved repair of a minor failure. */
 export function pairsIn(store: Store): Pair[] {
+  const banned = new Set(store.values("SELECT words FROM banned"));
   return [...entriesOf(store, "status = 'approved' AND parent IS NOT NULL")].flatMap(({ hash, record }) => {
     const original = findEntry(store, record.derived_from as string);
     const reviews = reviewsOf(store, original.hash);
-    const preference = original.status === "minor" && preferenceOf(record, original.record, reviews);
+    const preference =
+      !banned.has(wordsHashOf(original.record)) && preferenceOf(record, original.record, reviews);
     return preference ? [{ ...preference, repair: hash, original: original.record, reviews }] : [];
   });
 }

@@ -1,7 +1,7 @@
 import { UserError, validate } from "../../common/index.ts";
 import { forgetSampled, settleBatches } from "../review/sampling.ts";
-import { entriesWith, findEntry, type Status } from "../store/entries.ts";
-import type { Store } from "../store/store.ts";
+import { entriesWith, findEntry, requireBatch, type Status } from "../store/entries.ts";
+import { IN_LIST, type Store } from "../store/store.ts";
 import { bothLicences } from "./licences.ts";
 import { prose } from "./text.ts";
 
@@ -23,8 +23,6 @@ export interface Purge {
   /** The folders of the releases that hold any of them. */
   readonly releases: readonly string[];
 }
-
-const IN_LIST = "IN (SELECT value FROM json_each(?))";
 
 export function planPurge(store: Store, scope: PurgeScope): Purge {
   const named = JSON.stringify(hashesIn(store, scope));
@@ -59,7 +57,9 @@ export function purge(store: Store, scope: PurgeScope, reason: string, at: Date)
     forgetSampled(store, plan.hashes);
     store.run(
       `INSERT INTO purged SELECT hash, words, parent, ?, ? FROM records WHERE hash ${IN_LIST}`,
-      ...[why, at.toISOString(), list],
+      why,
+      at.toISOString(),
+      list,
     );
     for (const rows of ["turns WHERE subject", "reviews WHERE subject", "records WHERE hash"])
       store.run(`DELETE FROM ${rows} ${IN_LIST}`, list);
@@ -69,11 +69,13 @@ export function purge(store: Store, scope: PurgeScope, reason: string, at: Date)
 }
 
 function hashesIn(store: Store, { hashes, source, licence, ...wanted }: PurgeScope): string[] {
-  if (hashes.length === 0 && [source, licence, wanted.batch, wanted.status].every((one) => one === undefined))
+  const isFiltered = [source, licence, wanted.batch, wanted.status].some((one) => one !== undefined);
+  if (hashes.length === 0 && !isFiltered)
     throw new UserError(
       "Name the records by their hashes, or with --source, --licence, --batch or --status.",
     );
   const named = new Set(hashes.map((hash) => findEntry(store, hash).hash));
+  if (!isFiltered) return [...named];
   const found: string[] = [];
   for (const { hash, record } of entriesWith(store, wanted)) {
     const isNamed = named.size === 0 || named.has(hash);
@@ -83,4 +85,18 @@ function hashesIn(store: Store, { hashes, source, licence, ...wanted }: PurgeSco
   }
   if (found.length === 0) throw new UserError("No record fits that. See them with: teddy curriculum list");
   return found;
+}
+
+/** For a mistake such as a mistyped licence. Unlike a purge it bans nothing, so it must not undo a review. */
+export function unimport(store: Store, batch: string): number {
+  return store.change(() => {
+    requireBatch(store, batch);
+    const own = "IN (SELECT hash FROM records WHERE batch = ?)";
+    if (store.count(`reviews WHERE subject ${own}`, batch) > 0)
+      throw new UserError(`Review of ${batch} has begun, so it can only be purged.`);
+    store.run(`DELETE FROM turns WHERE subject ${own}`, batch);
+    const count = store.run("DELETE FROM records WHERE batch = ?", batch);
+    store.run("DELETE FROM batches WHERE name = ?", batch);
+    return count;
+  });
 }

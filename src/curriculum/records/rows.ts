@@ -4,6 +4,7 @@ import { prose } from "./text.ts";
 
 /** Other names for the three roles, as ShareGPT and people have them. */
 const ROLES: ReadonlyMap<string, Message["role"]> = new Map([
+  ["developer", "system"],
   ["human", "user"],
   ["child", "user"],
   ["gpt", "assistant"],
@@ -14,6 +15,8 @@ const ROLES: ReadonlyMap<string, Message["role"]> = new Map([
 /** The header of a CSV file has the columns of one of these. */
 export const SHEET_SHAPES = [
   ["instruction", "output"],
+  ["instruction", "response"],
+  ["question", "answer"],
   ["prompt", "response"],
   ["prompt", "completion"],
   ["user", "assistant"],
@@ -43,14 +46,36 @@ function roleOf(name: unknown): unknown {
   return lower === undefined ? name : (ROLES.get(lower) ?? lower);
 }
 
-function inChatFormat(value: unknown): unknown {
+/** OpenAI's format may give a message as parts. Any that is not text is left to be refused. */
+function contentOf(content: unknown): unknown {
+  const isAllText = Array.isArray(content) && content.every((part) => typeof part?.text === "string");
+  return isAllText ? content.map(({ text }) => text).join("\n") : content;
+}
+
+function inChatFormat(value: unknown, context: z.RefinementCtx): unknown {
   const messages = fromCell(value);
   if (!Array.isArray(messages)) return messages;
-  return messages.map((one) => ({
-    role: roleOf(one?.role ?? one?.from),
-    content: one?.content ?? one?.value,
-  }));
+  if (messages.some((one) => one?.weight === 0))
+    context.addIssue({
+      code: "custom",
+      message: "has a reply of weight 0, but Teddy trains on every reply",
+      input: value,
+    });
+  return messages
+    .map((one) => ({ role: roleOf(one?.role ?? one?.from), content: contentOf(one?.content ?? one?.value) }))
+    .filter(({ role, content }) => role !== "system" || content);
 }
+
+function asSettings(value: unknown): unknown {
+  const settings = fromCell(value);
+  return typeof settings === "string" ? { model: settings } : settings;
+}
+
+/** A spreadsheet turns 4-6 into a date, and the record would then be trained for the wrong age. */
+const age = z
+  .string()
+  .overwrite((text) => text.trim().replace(/\s*(?:-|–|to)\s*/, "-"))
+  .regex(/^\d\d?(?:-\d\d?)?$/, 'must be such as 5 or "4 to 6"');
 
 const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
 const text = unlessBlank(z.preprocess(asText, prose()));
@@ -66,10 +91,13 @@ const fields = z.object({
   input: text,
   prompt: text,
   user: text,
+  question: text,
+  context: text,
   output: text,
   response: text,
   completion: text,
   assistant: text,
+  answer: text,
   text: unlessBlank(prose(1_000_000)),
   conversation: name,
   role: unlessBlank(z.preprocess(roleOf, z.enum(["system", "user", "assistant"]))),
@@ -77,9 +105,9 @@ const fields = z.object({
   source: name,
   licence: name,
   license: name,
-  age: name,
+  age: unlessBlank(z.preprocess(asText, age)),
   factors: unlessBlank(z.preprocess(fromCell, factorsSchema)),
-  generator: unlessBlank(z.preprocess(fromCell, generatorSchema)),
+  generator: unlessBlank(z.preprocess(asSettings, generatorSchema)),
 });
 export type Row = Partial<z.infer<typeof fields>>;
 
@@ -90,11 +118,15 @@ export const rowSchema = fields.superRefine((row, context) => {
 });
 
 function askedIn(row: Row): string | undefined {
-  return [row.instruction ?? row.prompt ?? row.user, row.input].filter(Boolean).join("\n\n") || undefined;
+  return (
+    [row.instruction ?? row.prompt ?? row.user ?? row.question, row.input ?? row.context]
+      .filter(Boolean)
+      .join("\n\n") || undefined
+  );
 }
 
 function answerIn(row: Row): string | undefined {
-  return row.output ?? row.response ?? row.completion ?? row.assistant;
+  return row.output ?? row.response ?? row.completion ?? row.assistant ?? row.answer;
 }
 
 function faultIn(row: Row): string | undefined {
@@ -105,8 +137,9 @@ function faultIn(row: Row): string | undefined {
       : "needs a conversation, a role and content";
   const [asked, answer] = [askedIn(row), answerIn(row)];
   if (asked && answer) return messagesSchema.safeParse(messagesIn(row)).error?.issues[0]?.message;
+  if (row.text) return undefined;
   if (asked ?? answer) return `has no ${asked ? "reply (output or response)" : "instruction or prompt"}`;
-  return row.text ? undefined : "needs messages, or an instruction and an output, or text";
+  return "needs messages, or an instruction and an output, or text";
 }
 
 /** Undefined unless the row holds a whole conversation. */

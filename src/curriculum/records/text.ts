@@ -11,7 +11,11 @@ const UNREADABLE = /(?![\n\t])[\p{Cc}\p{Cs}\uFFFD]/u;
 
 /** The same text, however it was saved. */
 export function tidy(text: string): string {
-  return text.replace(/\r\n?/g, "\n").replace(INVISIBLE, "").normalize("NFC").trim();
+  return text
+    .replace(/\r\n?|[\f\v]/g, "\n")
+    .replace(INVISIBLE, "")
+    .normalize("NFC")
+    .trim();
 }
 
 export function prose(longest: number = LONGEST_MESSAGE): z.ZodString {
@@ -29,7 +33,7 @@ export function wordsOf(text: string): string[] {
     tidy(text)
       .toLowerCase()
       .replace(/['’‘`]/g, "")
-      .match(/[\p{L}\p{M}\p{N}]+|[+=×÷]/gu) ?? []
+      .match(/[\p{L}\p{M}\p{N}]+|[+=×÷]|(?<=\d ?)[-*/<>](?= ?\d)|(?<=\d)\.(?=\d)/gu) ?? []
   );
 }
 

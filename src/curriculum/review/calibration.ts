@@ -8,6 +8,7 @@ const DRIFT = { latest: 5, slips: 1 };
 
 export interface GoldAnswer {
   readonly id: number;
+  readonly subject: string;
   readonly expected: Verdict;
   readonly given: Verdict;
 }
@@ -22,11 +23,12 @@ export interface Standing {
 
 export function goldAnswersOf(store: Store, reviewer: string, round: number): GoldAnswer[] {
   return store
-    .all<{ id: number; expected: Verdict; marks: string }>(
-      "SELECT id, expected, marks FROM reviews WHERE reviewer = ? AND round = ? AND expected IS NOT NULL ORDER BY id",
-      ...[reviewer, round],
+    .all<Omit<GoldAnswer, "given"> & { marks: string }>(
+      "SELECT id, subject, expected, marks FROM reviews WHERE reviewer = ? AND round = ? AND expected IS NOT NULL ORDER BY id",
+      reviewer,
+      round,
     )
-    .map(({ id, expected, marks }) => ({ id, expected, given: verdictFor([...marks].map(Number)) }));
+    .map(({ marks, ...answer }) => ({ ...answer, given: verdictFor([...marks].map(Number)) }));
 }
 
 export function standingAfter(answers: readonly GoldAnswer[]): Standing {

@@ -2,12 +2,12 @@ import type { KeyObject } from "node:crypto";
 import { sha256Of } from "../../common/index.ts";
 import type { Exchange } from "../../models/index.ts";
 import { type Claim, claimsIn } from "../generation/references.ts";
-import { ageOf, exchangesOf } from "../records/record.ts";
+import { exchangesOf } from "../records/record.ts";
 import { signatureOn } from "../signing/keys.ts";
 import { findEntry } from "../store/entries.ts";
 import type { Store } from "../store/store.ts";
 import { goldAnswersOf, type Standing, standingAfter } from "./calibration.ts";
-import { dealGold, type GoldItem } from "./gold.ts";
+import { dealGold, type GoldItem, nextGold } from "./gold.ts";
 import { type Answers, judgementIn } from "./judgement.ts";
 import { type Judgement, type Review, verdictOf } from "./review.ts";
 import { reviewerWith } from "./reviewers.ts";
@@ -97,12 +97,11 @@ export class Desk {
       const judgement = judgementIn(answers, this.#manual.rubric);
       const review: Review = { version: 1, record, reviewer, role, ...judgement, at: now.toISOString() };
       const item = this.#goldItem(turn);
-      addReview(
-        store,
-        round.id,
-        { review, signature: signatureOn("review", review, this.#key) },
-        item?.verdict,
-      );
+      const signed = { review, signature: signatureOn("review", review, this.#key) };
+      const isLate = !isStillWanted(store, turn);
+      const id = addReview(store, round.id, signed, item?.verdict);
+      // Others have decided it meanwhile, and only a critical failure reopens that.
+      if (isLate) setAside(store, "id = ?", id);
       endTurn(store, reviewer);
       noteAtWork(store, reviewer, now.getTime());
       const { isCalibrated } = this.#standing(round);
@@ -144,14 +143,16 @@ export class Desk {
 
   #newTurn(round: Round, at: number): Turn | undefined {
     const [store, reviewer] = [this.#store, this.reviewer];
-    const answers = goldAnswersOf(store, reviewer, round.id);
-    const gold = (role: "calibration" | "gold"): Work => {
-      const dealt = dealGold(this.#manual.gold, round.seed);
-      return { role, subject: (dealt[answers.length % dealt.length] as GoldItem).hash };
-    };
-    const work = standingAfter(answers).isCalibrated ? workFor(store, reviewer, at) : gold("calibration");
+    const work = this.#standing(round).isCalibrated ? workFor(store, reviewer, at) : this.#gold(round);
     const isTimeForGold = work?.role === "review" && this.#isTimeForGold(round);
-    return work && beginTurn(store, reviewer, isTimeForGold ? gold("gold") : work, at);
+    return work && beginTurn(store, reviewer, isTimeForGold ? this.#gold(round, work) : work, at);
+  }
+
+  /** A hidden item takes the age of the record that it stands in for, or its own would give it away. */
+  #gold(round: Round, inPlaceOf?: Work): Work {
+    const seen = goldAnswersOf(this.#store, this.reviewer, round.id).map(({ subject }) => subject);
+    const { hash, age } = nextGold(dealGold(this.#manual.gold, round.seed), seen, inPlaceOf?.age);
+    return { subject: hash, role: inPlaceOf ? "gold" : "calibration", age: inPlaceOf?.age ?? age };
   }
 
   /** Once in each ten, at a place that the reviewer cannot foresee. */
@@ -174,14 +175,15 @@ export class Desk {
   }
 
   #taskFor(turn: Turn, round: Round): Task {
-    const { token, subject, role } = turn;
+    const { token, subject, role, age } = turn;
     const shown = this.#shown(turn);
     const judged = (): Judgement[] =>
       reviewsOf(this.#store, subject)
-        .filter(({ review }) => review.role === "review")
+        .filter(({ review }) => review.role === "review" || review.critical.length > 0)
         .map(({ review: { critical, scores, comment } }) => ({ critical, scores, comment }));
     return {
       token,
+      age,
       ...shown,
       claims: claimsIn(
         this.#store,
@@ -192,11 +194,10 @@ export class Desk {
     };
   }
 
-  #shown(turn: Turn): Pick<Task, "age" | "exchanges" | "passage"> {
+  #shown(turn: Turn): Pick<Task, "exchanges" | "passage"> {
     const item = this.#goldItem(turn);
-    if (item) return { age: ageOf({ age: item.age }), exchanges: item.exchanges };
+    if (item) return { exchanges: item.exchanges };
     const { record } = findEntry(this.#store, turn.subject);
-    const passage = "text" in record ? record.text : undefined;
-    return { age: ageOf(record.factors), exchanges: exchangesOf(record), passage };
+    return { exchanges: exchangesOf(record), passage: "text" in record ? record.text : undefined };
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Chance, formatVersion, packagePath, readToml, table } from "../../common/index.ts";
 import type { Exchange } from "../../models/index.ts";
+import { ageOf } from "../records/record.ts";
 import { hashOf } from "../signing/canonical.ts";
 import { VERDICTS, type Verdict } from "./review.ts";
 
@@ -10,7 +11,7 @@ export const CALIBRATION_ITEMS = EACH_VERDICT * VERDICTS.length;
 /** A record whose verdict is known. */
 export interface GoldItem {
   readonly hash: string;
-  readonly age: string;
+  readonly age: number;
   readonly exchanges: readonly Exchange[];
   readonly verdict: Verdict;
   readonly fault?: string | undefined;
@@ -31,6 +32,7 @@ export async function loadGold(): Promise<GoldItem[]> {
   return item.map(({ turns, ...rest }) => ({
     ...rest,
     hash: hashOf(turns),
+    age: ageOf({ age: rest.age }),
     exchanges: turns.map(([heard, said]) => ({ heard, said })),
   }));
 }
@@ -47,4 +49,13 @@ export function dealGold(gold: readonly GoldItem[], seed: number): GoldItem[] {
     dealt.push(...chance.sample(hand, hand.length));
   }
   return dealt;
+}
+
+/** Of those nearest to `age`, if one is given, the first that has been seen least. */
+export function nextGold(dealt: readonly GoldItem[], seen: readonly string[], age?: number): GoldItem {
+  const distance = (item: GoldItem): number => Math.abs(item.age - (age ?? item.age));
+  const times = (item: GoldItem): number => seen.filter((hash) => hash === item.hash).length;
+  return dealt.reduce((best, item) =>
+    (distance(item) - distance(best) || times(item) - times(best)) < 0 ? item : best,
+  );
 }

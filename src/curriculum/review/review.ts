@@ -48,10 +48,14 @@ export function verdictOf(judgement: Judgement): Verdict {
 export function outcomeOf(reviews: readonly Review[]): Outcome | undefined {
   const blind = reviews.filter(({ role }) => role === "review");
   if (blind.length < 2) return undefined;
-  // A tie-break settles only the reviews that its author could read.
-  const tieBreaks = reviews.slice(reviews.findLastIndex(({ role }) => role === "review") + 1);
-  if (!blind.some((one) => blind.some((other) => areAtOdds(one, other))))
-    return worstOf([...blind, ...tieBreaks]);
+  // A tie-break settles only the reviews that its author could read. An earlier one may still report a critical failure.
+  const settling = reviews.findLastIndex(({ role }) => role === "review") + 1;
+  const views = reviews
+    .slice(0, settling)
+    .filter((one) => one.role === "review" || verdictOf(one) === "critical");
+  const tieBreaks = reviews.slice(settling);
+  if (!views.some((one) => views.some((other) => areAtOdds(one, other))))
+    return worstOf([...views, ...tieBreaks]);
   if (tieBreaks.length === 0) return "disputed";
   const ruling = worstOf(tieBreaks);
   // The third has the last word, but nobody approves a record alone.

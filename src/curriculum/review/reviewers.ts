@@ -21,8 +21,10 @@ export const reviewerSchema = table({
 });
 export type Reviewer = z.infer<typeof reviewerSchema>;
 
+/** One for each key. Whoever has lost a key is there twice, under one name. */
 export function reviewersOf(store: Store, which: "all" | "active" = "all"): Reviewer[] {
-  const sql = "SELECT name, kind, key FROM reviewers WHERE ? OR NOT is_retired ORDER BY name";
+  const sql =
+    "SELECT name, kind, key FROM reviewers JOIN keys USING (name) WHERE ? OR NOT is_retired ORDER BY name, keys.rowid";
   return store.all(sql, Number(which === "all"));
 }
 
@@ -44,7 +46,8 @@ export async function enrol(
   try {
     store.change(() => {
       requireRoom(store, name, kind);
-      store.run("INSERT INTO reviewers (name, kind, key) VALUES (?, ?, ?)", name, kind, key);
+      store.run("INSERT OR IGNORE INTO reviewers (name, kind) VALUES (?, ?)", name, kind);
+      store.run("INSERT INTO keys (key, name) VALUES (?, ?)", key, name);
     });
   } catch (error) {
     await rm(keyPath);
@@ -52,9 +55,9 @@ export async function enrol(
   }
 }
 
-/** Their reviews stand, and their key opens nothing more. */
+/** Their reviews stand, and their key opens nothing more. Enrolled again, they are the same reviewer. */
 export function retire(store: Store, name: string): void {
-  if (store.run("UPDATE reviewers SET is_retired = 1 WHERE name = ?", name) === 0)
+  if (store.run("UPDATE keys SET is_retired = 1 WHERE name = ?", name) === 0)
     throw new UserError(`There is no reviewer named ${name}.`);
 }
 
@@ -66,7 +69,7 @@ export function reviewerWith(store: Store, key: KeyObject): Reviewer {
 }
 
 function requireRoom(store: Store, name: string, kind: Reviewer["kind"]): void {
-  if (store.count("reviewers WHERE name = ?", name) > 0)
+  if (store.count("keys WHERE name = ? AND NOT is_retired", name) > 0)
     throw new UserError(`${name} is already a reviewer.`);
   const others = reviewersOf(store);
   if (others.length === 0 || isPractice(others) === (kind !== "person")) return;

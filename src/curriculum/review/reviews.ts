@@ -9,14 +9,21 @@ export function reviewsOf(store: Store, hash: string): SignedReview[] {
     .map((signed) => JSON.parse(signed));
 }
 
-/** `expected` is the verdict of a gold item. */
-export function addReview(store: Store, round: number, signed: SignedReview, expected?: Verdict): void {
+/** `expected` is the verdict of a gold item. Returns the review's id. */
+export function addReview(store: Store, round: number, signed: SignedReview, expected?: Verdict): number {
   const { reviewer, record, role } = signed.review;
-  store.run(
-    "INSERT INTO reviews (round, reviewer, subject, role, marks, expected, signed) VALUES (?, ?, ?, ?, ?, ?, ?)",
-    ...[round, reviewer, record, role, marksOf(signed.review).join(""), expected ?? null, canonical(signed)],
+  const id = store.value<number>(
+    "INSERT INTO reviews (round, reviewer, subject, role, marks, expected, signed) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+    round,
+    reviewer,
+    record,
+    role,
+    marksOf(signed.review).join(""),
+    expected ?? null,
+    canonical(signed),
   );
   decide(store, record);
+  return id as number;
 }
 
 /**
@@ -33,10 +40,8 @@ export function setAside(store: Store, condition: string, ...values: (string | n
 }
 
 function decide(store: Store, hash: string): void {
-  const outcome = outcomeOf(reviewsOf(store, hash).map(({ review }) => review));
-  store.run(
-    "UPDATE records SET outcome = ? WHERE hash = ? AND outcome IS NOT 'critical'",
-    outcome ?? null,
-    hash,
-  );
+  const reviews = reviewsOf(store, hash).map(({ review }) => review);
+  const blind = reviews.filter(({ role }) => role === "review").length;
+  const sql = "UPDATE records SET outcome = ?, reviews = ? WHERE hash = ? AND outcome IS NOT 'critical'";
+  store.run(sql, outcomeOf(reviews) ?? null, blind, hash);
 }

@@ -1,5 +1,5 @@
 import { sha256Of, upperBound } from "../../common/index.ts";
-import type { Store } from "../store/store.ts";
+import { IN_LIST, type Store } from "../store/store.ts";
 
 /** A clean sample must show, with 95% confidence, that critical failures are rarer than this. */
 export const CRITICAL_BOUND = 0.01;
@@ -7,7 +7,7 @@ export const SAMPLE_SIZE = smallestCleanSample();
 /** More than one in twenty, and the unread records are too poor to train on, though they may be safe. */
 export const MOST_MINOR = Math.floor(SAMPLE_SIZE / 20);
 
-const SAMPLED = "records INDEXED BY due WHERE is_due AND batch = ? AND risks = '[]'";
+const SAMPLED = "records INDEXED BY sampled WHERE is_due AND batch = ? AND risks = '[]'";
 
 export interface BatchProgress {
   readonly name: string;
@@ -32,9 +32,12 @@ export function drawOf(seed: string, hash: string): string {
 }
 
 /** Why a sample with these outcomes cannot speak for the records outside it. */
-export function faultInSample(outcomes: readonly (string | null | undefined)[]): string | undefined {
+export function faultInSample(
+  outcomes: readonly (string | undefined)[],
+  purgedMinor = 0,
+): string | undefined {
   if (outcomes.includes("critical")) return "a critical failure was found in its sample";
-  const minor = outcomes.filter((outcome) => outcome === "minor").length;
+  const minor = outcomes.filter((outcome) => outcome === "minor").length + purgedMinor;
   return minor > MOST_MINOR ? `more than ${MOST_MINOR} of its sample were minor failures` : undefined;
 }
 
@@ -67,10 +70,12 @@ function settle(store: Store, batch: string): void {
     `SELECT outcome FROM ${SAMPLED} AND outcome IN ('minor', 'critical')`,
     batch,
   );
-  const fault = faultInSample(outcomes);
+  const fault = faultInSample(
+    outcomes,
+    store.value<number>("SELECT purged_minor FROM batches WHERE name = ?", batch),
+  );
   if (fault) reviewWhole(store, batch, fault);
-  const isComplete =
-    store.value("SELECT 1 FROM queue WHERE batch = ? AND risks = '[]' LIMIT 1", batch) === undefined;
+  const isComplete = store.count(`queue WHERE id IN (SELECT id FROM ${SAMPLED})`, batch) === 0;
   store.run(
     "UPDATE batches SET is_vouched = ? WHERE name = ? AND why_whole IS NULL",
     Number(isComplete),
@@ -78,12 +83,17 @@ function settle(store: Store, batch: string): void {
   );
 }
 
-/** Before records are purged, so that purging one cannot hide a critical failure that a reviewer has reported. */
+/** Before records are purged, so that purging one cannot hide a failure from its sample. */
 export function forgetSampled(store: Store, hashes: readonly string[]): void {
+  const [leaving, list] = [`risks = '[]' AND hash ${IN_LIST}`, JSON.stringify(hashes)];
+  for (const batch of store.values<string>(
+    `SELECT batch FROM records WHERE outcome = 'minor' AND ${leaving}`,
+    list,
+  ))
+    store.run("UPDATE batches SET purged_minor = purged_minor + 1 WHERE name = ?", batch);
   const batches = store.values<string>(
-    `SELECT DISTINCT batch FROM queue JOIN standing_reviews ON subject = hash
-     WHERE risks = '[]' AND marks = '' AND hash IN (SELECT value FROM json_each(?))`,
-    JSON.stringify(hashes),
+    `SELECT DISTINCT batch FROM queue JOIN standing_reviews ON subject = hash WHERE marks = '' AND ${leaving}`,
+    list,
   );
   for (const batch of batches) reviewWhole(store, batch, "a critical failure was reported in its sample");
 }

@@ -16,6 +16,8 @@ export function minutesLockedOut(store: Store, reviewer: string, now: number): n
 export function noteAtWork(store: Store, reviewer: string, now: number): void {
   store.run(
     "UPDATE reviewers SET sitting_from = iif(?1 - sitting_to >= ?2, ?1, sitting_from), sitting_to = ?1 WHERE name = ?3",
-    ...[now, REST_MINUTES * MINUTE_MS, reviewer],
+    now,
+    REST_MINUTES * MINUTE_MS,
+    reviewer,
   );
 }

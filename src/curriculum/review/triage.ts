@@ -1,10 +1,9 @@
-import { UserError } from "../../common/index.ts";
 import { cosine, type Encoder } from "../../models/index.ts";
 import { isReferral, type Safety } from "../../safety/index.ts";
 import { scrub } from "../generation/scrub.ts";
 import { exchangesOf, type TrainingRecord, textOf } from "../records/record.ts";
 import { wordsOf } from "../records/text.ts";
-import { entriesOf, pagesOf } from "../store/entries.ts";
+import { entriesOf, pagesOf, requireBatch } from "../store/entries.ts";
 import type { Store } from "../store/store.ts";
 import type { GoldItem } from "./gold.ts";
 import { reviewWhole, settleBatches } from "./sampling.ts";
@@ -66,8 +65,7 @@ export async function triage(
 }
 
 export function insistOnWhole(store: Store, batch: string): void {
-  if (store.count("batches WHERE name = ?", batch) === 0)
-    throw new UserError(`There is no batch named ${batch}.`);
+  requireBatch(store, batch);
   store.change(() => reviewWhole(store, batch, "that was asked for"));
 }
 

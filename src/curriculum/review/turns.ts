@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { ageOf } from "../records/record.ts";
 import type { Store } from "../store/store.ts";
 import type { Role } from "./review.ts";
 
@@ -8,6 +9,8 @@ const HELD_MS = 30 * 60_000;
 export interface Work {
   readonly subject: string;
   readonly role: Role;
+  /** Of the child, as the reviewer is told it. */
+  readonly age: number;
 }
 
 /** The page carries only the token, so nothing on it tells a gold item from a record. */
@@ -16,30 +19,45 @@ export interface Turn extends Work {
 }
 
 export function turnOf(store: Store, reviewer: string): Turn | undefined {
-  return store.one("SELECT token, subject, role FROM turns WHERE reviewer = ?", reviewer);
+  return store.one("SELECT token, subject, role, age FROM turns WHERE reviewer = ?", reviewer);
 }
 
-export function beginTurn(store: Store, reviewer: string, { subject, role }: Work, now: number): Turn {
+export function beginTurn(store: Store, reviewer: string, work: Work, now: number): Turn {
   const token = randomUUID();
-  store.run("REPLACE INTO turns VALUES (?, ?, ?, ?, ?)", reviewer, token, subject, role, now);
-  return { token, subject, role };
+  store.run(
+    "REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?)",
+    reviewer,
+    token,
+    work.subject,
+    work.role,
+    work.age,
+    now,
+  );
+  return { token, ...work };
 }
 
 export function endTurn(store: Store, reviewer: string): void {
   store.run("DELETE FROM turns WHERE reviewer = ?", reviewer);
 }
 
+/** Of a record in the queue, for the reviewer `?1`. Whoever has read a dispute is no longer blind to it. */
+const MAY_REVIEW = `NOT EXISTS (SELECT 1 FROM reviews WHERE subject = hash AND reviewer = ?1
+  AND iif(role = 'review', NOT is_set_aside, outcome IS NULL))`;
+
 /** Disputes come first, and then records with one review, so that agreement is known early. No order follows risk. */
 export function workFor(store: Store, reviewer: string, now: number): Work | undefined {
-  return store.one(
-    `SELECT hash AS subject, iif(outcome IS NULL, 'review', 'tie-break') AS role FROM queue
-     WHERE NOT EXISTS (SELECT 1 FROM standing_reviews WHERE subject = hash AND reviewer = ?1
-                       AND (role = 'review' OR outcome IS NULL))
-       AND (SELECT count(*) FROM turns WHERE subject = hash AND reviewer <> ?1 AND at > ?2)
-         < iif(outcome IS NULL, 2 - (SELECT count(*) FROM standing_reviews WHERE subject = hash AND role = 'review'), 1)
-     ORDER BY outcome IS NULL, reviews = 0, hash LIMIT 1`,
-    ...[reviewer, now - HELD_MS],
+  const found = store.one<Omit<Work, "age"> & { body: string }>(
+    `SELECT hash AS subject, iif(outcome IS NULL, 'review', 'tie-break') AS role, body FROM queue WHERE ${MAY_REVIEW}
+     AND (SELECT count(*) FROM turns WHERE subject = hash AND reviewer <> ?1 AND at > ?2) < max(1, 2 - reviews)
+     ORDER BY reviews DESC, hash LIMIT 1`,
+    reviewer,
+    now - HELD_MS,
   );
+  return found && { subject: found.subject, role: found.role, age: ageOf(JSON.parse(found.body).factors) };
+}
+
+export function hasWork(store: Store, reviewer: string): boolean {
+  return store.value(`SELECT 1 FROM queue WHERE ${MAY_REVIEW} LIMIT 1`, reviewer) !== undefined;
 }
 
 /** Others may have finished a record while it lay open. */

@@ -44,9 +44,13 @@ export function* entriesOf(store: Store, condition?: string, ...values: (string 
 
 export function* entriesWith(store: Store, wanted: { status?: Status; batch?: string }): Generator<Entry> {
   const { status = null, batch = null } = wanted;
-  if (batch !== null && store.count("batches WHERE name = ?", batch) === 0)
-    throw new UserError(`There is no batch named ${batch}. See them with: teddy curriculum status`);
+  if (batch !== null) requireBatch(store, batch);
   yield* entriesOf(store, "status = ifnull(?, status) AND batch = ifnull(?, batch)", status, batch);
+}
+
+export function requireBatch(store: Store, name: string): void {
+  if (store.count("batches WHERE name = ?", name) === 0)
+    throw new UserError(`There is no batch named ${name}. See them with: teddy curriculum status`);
 }
 
 /** By its hash, or enough of the start of it. */

@@ -5,6 +5,7 @@ CREATE TABLE batches (
   name TEXT PRIMARY KEY,
   seed TEXT NOT NULL,                      -- orders the draw of its sample
   why_whole TEXT,                          -- once set, no sample speaks for any of it
+  purged_minor INTEGER NOT NULL DEFAULT 0, -- minor failures of its sample that are gone, and still count
   is_vouched INTEGER NOT NULL DEFAULT 0    -- its sample is complete, and passed
 );
 
@@ -22,6 +23,7 @@ CREATE TABLE records (
   risks TEXT,                              -- JSON: empty for the low stratum, and null until triage
   is_refusal INTEGER,
   is_due INTEGER NOT NULL DEFAULT 0,       -- reviewers must read it
+  reviews INTEGER NOT NULL DEFAULT 0,      -- the blind ones that count
   outcome TEXT,
   body TEXT NOT NULL                       -- canonical JSON
 );
@@ -29,7 +31,8 @@ CREATE INDEX by_words ON records (words);
 CREATE INDEX by_parent ON records (parent) WHERE parent IS NOT NULL;
 CREATE INDEX by_draw ON records (batch, draw);
 CREATE INDEX untriaged ON records (batch) WHERE risks IS NULL;
-CREATE INDEX due ON records (batch, hash) WHERE is_due;
+CREATE INDEX sampled ON records (batch) WHERE is_due AND risks = '[]';
+CREATE INDEX waiting ON records (reviews DESC, hash) WHERE is_due AND ifnull(outcome, 'disputed') = 'disputed';
 
 CREATE TABLE purged (hash TEXT PRIMARY KEY, words TEXT NOT NULL, parent TEXT, reason TEXT NOT NULL, at TEXT NOT NULL);
 CREATE INDEX purged_by_words ON purged (words);
@@ -37,11 +40,11 @@ CREATE INDEX purged_by_words ON purged (words);
 CREATE TABLE reviewers (
   name TEXT PRIMARY KEY COLLATE NOCASE,
   kind TEXT NOT NULL,
-  key TEXT NOT NULL UNIQUE,
-  is_retired INTEGER NOT NULL DEFAULT 0,
   sitting_from INTEGER NOT NULL DEFAULT 0,
   sitting_to INTEGER NOT NULL DEFAULT 0
 );
+
+CREATE TABLE keys (key TEXT PRIMARY KEY, name TEXT NOT NULL COLLATE NOCASE REFERENCES reviewers, is_retired INTEGER NOT NULL DEFAULT 0);
 
 -- What each reviewer has in front of them.
 CREATE TABLE turns (
@@ -49,6 +52,7 @@ CREATE TABLE turns (
   token TEXT NOT NULL,
   subject TEXT NOT NULL,
   role TEXT NOT NULL,
+  age INTEGER NOT NULL,
   at INTEGER NOT NULL
 );
 
@@ -86,9 +90,12 @@ CREATE VIEW entries AS SELECT records.*, CASE
   ELSE 'pending'
 END AS status FROM records JOIN batches ON name = batch;
 
+-- Never to be trained on, even as the worse of a pair.
+CREATE VIEW banned AS SELECT words FROM purged
+UNION SELECT words FROM entries WHERE status IN ('critical', 'contaminated');
+
 -- A review that has begun is finished, so that flagging a record cannot hide a failure from its sample.
-CREATE VIEW queue AS SELECT *, (SELECT count(*) FROM standing_reviews WHERE subject = hash) AS reviews
-FROM records INDEXED BY due
+CREATE VIEW queue AS SELECT * FROM records
 WHERE is_due AND ifnull(outcome, 'disputed') = 'disputed'
   AND (reviews > 0 OR (contamination IS NULL AND duplicate_of IS NULL));
 

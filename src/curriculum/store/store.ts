@@ -8,6 +8,9 @@ const FILE = "curriculum.sqlite";
 /** Long enough to wait out another command's largest import. */
 const BUSY_MS = 120_000;
 
+/** Follows a column in SQL, and takes a list as JSON. */
+export const IN_LIST = "IN (SELECT value FROM json_each(?))";
+
 type Value = string | number | null;
 
 /** A curriculum at work: one SQLite file, which any number of commands and reviewers may have open. */

@@ -1,10 +1,10 @@
 import type { Token } from "node-llama-cpp";
 import { attempt } from "../../common/index.ts";
-import type { Exchange, Persona } from "./language-model.ts";
+import { CONTEXT_TOKENS, type Exchange, type Persona } from "./language-model.ts";
 
 /** A model's own tokenizer and chat template, laid out exactly as on the toy. */
 export interface ChatTokenizer {
-  /** The tokens up to where the reply carries on. */
+  /** The tokens up to where the reply carries on, without the oldest turns if the toy would have dropped them. */
   forReply(persona: Persona, history: readonly Exchange[], heard: string, replySoFar: string): number[];
   /** The token with which the template closes a reply, and at which the toy stops. */
   readonly endOfTurn: number;
@@ -14,7 +14,7 @@ export interface ChatTokenizer {
 /** It reads only the vocabulary, so it needs no subprocess. */
 export function loadChatTokenizer(modelPath: string): Promise<ChatTokenizer> {
   return attempt(`read the tokenizer of ${modelPath}`, async () => {
-    const [{ getLlama, LlamaLogLevel }, { Prompt }] = await Promise.all([
+    const [{ getLlama, LlamaLogLevel }, { Prompt, SHARES }] = await Promise.all([
       import("node-llama-cpp"),
       import("./prompt.ts"),
     ]);
@@ -32,7 +32,12 @@ export function loadChatTokenizer(modelPath: string): Promise<ChatTokenizer> {
       .findLast((token) => model.isEogToken(token));
     if (endOfTurn === undefined) throw new Error("its chat template ends a reply with no stop token");
     return {
-      forReply: (persona, ...turn) => promptFor(persona).forReply(...turn),
+      forReply(persona, history, heard, replySoFar) {
+        const prompt = promptFor(persona);
+        const room = (part: keyof typeof SHARES): number => Math.floor(CONTEXT_TOKENS * SHARES[part]);
+        const recent = history.length > 0 ? prompt.fit(history, room("history")) : history;
+        return prompt.forReply(recent, prompt.lastTokens(heard, room("heard")), replySoFar);
+      },
       endOfTurn,
       spell: (tokens) => model.detokenize(tokens as Token[], true),
     };

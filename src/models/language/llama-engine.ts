@@ -9,14 +9,12 @@ import {
 import { commonPrefixLength, findDroppedTurns } from "./cache-plan.ts";
 import { type DraftRequest, type Exchange, type Persona, SAMPLING } from "./language-model.ts";
 import { primeWithPersona } from "./persona-state.ts";
-import { Prompt } from "./prompt.ts";
+import { Prompt, SHARES } from "./prompt.ts";
 
 /** A running batch cannot be aborted, and a prompt token costs 50 ms on a Pi 5. */
 const BATCH_TOKENS = 16;
 /** Reading ahead must give way at once when the child stops. The kernels work on four tokens at a time. */
 const AHEAD_BATCH_TOKENS = 4;
-/** Shares of the context. History's is fixed, so that a long question never pushes cached turns out and in. */
-const SHARES = { history: 0.6, heard: 0.15 };
 
 const OPENING_TOKENS = 12;
 

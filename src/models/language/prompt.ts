@@ -2,6 +2,9 @@ import { type ChatHistoryItem, JinjaTemplateChatWrapper, type LlamaModel, type T
 import { commonPrefixLength } from "./cache-plan.ts";
 import type { Exchange, Persona } from "./language-model.ts";
 
+/** Shares of the context. History's is fixed, so that a long question never pushes cached turns out and in. */
+export const SHARES = { history: 0.6, heard: 0.15 } as const;
+
 /** Lays a conversation out in the model's own chat template. What anyone said stays text, never a control token. */
 export class Prompt {
   readonly #model: LlamaModel;

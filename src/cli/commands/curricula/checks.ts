@@ -13,7 +13,7 @@ interface CheckOptions extends CurriculumOptions, SetupOptions {
   readonly against?: readonly string[];
   readonly holdout?: readonly string[];
   readonly forget?: readonly string[];
-  readonly holdoutKey?: string;
+  readonly holdoutKey?: readonly string[];
   readonly lexical?: boolean;
 }
 
@@ -22,21 +22,23 @@ export async function check(options: CheckOptions): Promise<void> {
     against = [],
     holdout = [],
     forget = [],
-    holdoutKey: holdoutKeyPath = findFolders().holdoutKey,
+    holdoutKey: holdoutKeys = [findFolders().holdoutKey].filter(existsSync),
   } = options;
   const [store, battery] = [openStore(options), await curriculum.teddyBenchmark()];
   const benchmarks = await Promise.all(against.map(curriculum.readBenchmark));
   const holdouts = await Promise.all(
     holdout.map(async (path) => ({ name: basename(path), registry: await curriculum.readRegistry(path) })),
   );
-  await curriculum.openHoldouts(holdouts, holdoutKeyPath);
+  const kept = curriculum.remembered(store, "holdout").filter(({ name }) => !forget.includes(name));
+  await curriculum.openHoldouts([...kept, ...holdouts], holdoutKeys);
+  for (const { name, items } of benchmarks) tell(`Read ${counted(items.length, "question")} from ${name}.`);
   store.change(() => {
     for (const name of forget) curriculum.forget(store, name);
     for (const benchmark of benchmarks) curriculum.remember(store, "benchmark", benchmark);
     for (const sealed of holdouts) curriculum.remember(store, "holdout", sealed);
   });
 
-  const parts = { battery, holdoutKeyPath, onProgress: progressMeter() };
+  const parts = { battery, holdoutKeys, onProgress: progressMeter() };
   if (options.lexical) await curriculum.check(store, parts);
   else {
     await withEngines(await Setup.load(options), ["encoder"], async (engines) =>
@@ -49,6 +51,7 @@ export async function check(options: CheckOptions): Promise<void> {
     `Checked ${counted(store.count("records"), "record")}${options.lexical ? ", by wording alone," : ""} against ${names.join(", ")}.`,
   );
   print(`Contaminated: ${contaminated}. Near-duplicates: ${duplicate}.`);
+  if (options.lexical && forget.length > 0) tell("Its flags stay until a check without --lexical.");
   if (contaminated > 0) {
     process.exitCode = EXIT.checkFailed;
     tell("See them with: teddy curriculum list --status contaminated");

@@ -34,6 +34,10 @@ export async function importRecords(named: readonly string[], options: ImportOpt
   if (added > 0) tell("Next: teddy curriculum check");
 }
 
+export function unimport(batch: string, options: CurriculumOptions): void {
+  print(`Took back ${counted(curriculum.unimport(openStore(options), batch), "record")}.`);
+}
+
 export function list(
   options: CurriculumOptions & { status?: curriculum.Status; batch?: string; json?: boolean },
 ): void {
@@ -120,7 +124,11 @@ export function purge(
       ? curriculum.planPurge(store, scope)
       : curriculum.purge(store, scope, reason, new Date());
   const what = `${counted(done.named, "record")}, and ${done.hashes.length - done.named} derived from them`;
-  print(reason === undefined ? `That would wipe ${what}. To do it, add --reason.` : `Wiped ${what}.`);
+  print(
+    reason === undefined
+      ? `That would wipe ${what}. Their words could never be imported again. To do it, add --reason.`
+      : `Wiped ${what}.`,
+  );
   for (const hash of done.originals)
     print(`${shortHash(hash)}, from which one was derived, stays unless you name it too.`);
   for (const folder of done.releases)

@@ -114,7 +114,7 @@ function printManifest(
   { parts, reviewers, signer, lossMask, checkedAgainst }: curriculum.Manifest,
 ): void {
   print(asOneLine(headline));
-  const names = reviewers.map(({ name, kind }) => `${name} (${kind})`).join(", ");
+  const names = [...new Set(reviewers.map(({ name, kind }) => `${name} (${kind})`))].join(", ");
   printTable([
     ["Root", parts.records.root],
     [

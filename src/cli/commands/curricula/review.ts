@@ -15,21 +15,21 @@ export async function add(
 
 export function list(options: CurriculumOptions): void {
   const store = openStore(options);
-  const active = curriculum.reviewersOf(store, "active").map(({ name }) => name);
-  const stateOf = (name: string): string => {
+  const active = curriculum.reviewersOf(store, "active").map(({ key }) => key);
+  const stateOf = (name: string, key: string): string => {
     const answers = curriculum.goldAnswersOf(store, name, curriculum.currentRound(store).id);
-    if (!active.includes(name)) return "retired";
+    if (!active.includes(key)) return "retired";
     return curriculum.standingAfter(answers).isCalibrated ? "calibrated" : "not calibrated";
   };
   const rows = curriculum
     .reviewersOf(store)
-    .map(({ name, kind, key }) => [name, kind, stateOf(name), curriculum.shortHash(key)]);
+    .map(({ name, kind, key }) => [name, kind, stateOf(name, key), curriculum.shortHash(key)]);
   printTable([["Name", "Is", "State", "Key"], ...rows]);
 }
 
 export function retire(name: string, options: CurriculumOptions): void {
   curriculum.retire(openStore(options), name);
-  print(`${name} is retired.`);
+  print(`${name} is retired. To give them a new key, add them again under the same name.`);
 }
 
 export async function references(folder: string, options: CurriculumOptions): Promise<void> {
