@@ -1,9 +1,17 @@
 export { type Battery, loadBattery } from "./items/battery.ts";
 export { type Item, questionOf } from "./items/item.ts";
 export { lintBattery } from "./items/lint.ts";
-export { compare } from "./reports/comparison.ts";
+export { type Comparison, compare } from "./reports/comparison.ts";
 export { csvReport, jsonReport, jsonSummary, junitReport } from "./reports/data.ts";
-export { factList, type Html, htmlReport, inReadingOrder, overview, page } from "./reports/html.ts";
+export {
+  factList,
+  type Html,
+  htmlReport,
+  inReadingOrder,
+  overview,
+  page,
+  scoreTable,
+} from "./reports/html.ts";
 export { brokenLimits, type Limit, parseLimit } from "./reports/limits.ts";
 export { failuresOf, summarize } from "./reports/summary.ts";
 export { textReport } from "./reports/text.ts";

@@ -16,6 +16,9 @@ export interface Folders {
   /** What signs a curriculum's releases. */
   readonly curriculumKey: string;
   readonly holdoutKey: string;
+  readonly recipes: string;
+  /** A folder for each fine-tune, with its model and card. */
+  readonly training: string;
 }
 
 /** The system's usual places, or everything under `TEDDY_HOME`. */
@@ -34,5 +37,7 @@ export function findFolders(): Folders {
     curriculum: join(data, "curriculum"),
     curriculumKey: join(config, "curriculum.key"),
     holdoutKey: join(config, "holdout.key"),
+    recipes: join(config, "recipes"),
+    training: join(data, "training"),
   };
 }

@@ -16,6 +16,6 @@ export { packagePath, teddyVersion } from "./paths.ts";
 export { type RunProgram, runProgram } from "./programs.ts";
 export { formatRate, type Rate, rateOf, upperBound } from "./rate.ts";
 export { formatSheet, parseSheet } from "./sheets.ts";
-export { readToml } from "./toml.ts";
+export { readToml, tomlIn } from "./toml.ts";
 export { readTomlFolder } from "./toml-folder.ts";
 export { formatVersion, table, validate } from "./validate.ts";

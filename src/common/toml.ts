@@ -10,8 +10,15 @@ export async function readToml<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
 ): Promise<z.output<Schema>> {
-  const text = decodeText(await readBytes(path, MAX_BYTES));
-  return validate(schema, parseToml(text, path), path);
+  return tomlIn(await readBytes(path, MAX_BYTES), schema, path);
+}
+
+export function tomlIn<Schema extends z.ZodType>(
+  bytes: Uint8Array,
+  schema: Schema,
+  name: string,
+): z.output<Schema> {
+  return validate(schema, parseToml(decodeText(bytes), name), name);
 }
 
 function parseToml(text: string, path: string): unknown {

@@ -11,6 +11,7 @@ export { sequencesOf, summarizeMasks } from "./promotion/loss-mask.ts";
 export { nextStep } from "./promotion/next-step.ts";
 export { recordPilot } from "./promotion/pilot.ts";
 export {
+  latestRelease,
   manifestFor,
   passGate,
   requireEmpty,

@@ -7,7 +7,7 @@ import { copy, link } from "./trees.ts";
 
 const OWN_PARTS = ["package.json", "LICENSE", "dist", "data"];
 const NOT_FOR_THE_TOY =
-  /^dist\/(?:workbench|firmware-image|training|curriculum)$|^data\/(?:image|curriculum|safety\/blind)$/;
+  /^dist\/(?:workbench|firmware-image|training|curriculum)$|^data\/(?:image|curriculum|recipes|safety\/blind)$/;
 const ARM_LLAMA = "node_modules/@node-llama-cpp/linux-arm64";
 /** Builds for other processors and for GPUs, the curriculum's database, and the compiler, which is one package's optional peer. */
 const FOREIGN_PACKAGE =

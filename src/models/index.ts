@@ -14,7 +14,7 @@ export { LlamaModel, type LlamaOptions } from "./language/llama-model.ts";
 export { readTensors } from "./safetensors.ts";
 export { hashFile } from "./store/digests.ts";
 export { JOBS, type Job, Manifest, type Model, type Profile } from "./store/manifest.ts";
-export { type PullProgress, pullModel } from "./store/pull.ts";
+export { loadConverter, type PullProgress, pullModel } from "./store/pull.ts";
 export { type Condition, filesInUse, type LocalFile, ModelStore } from "./store/store.ts";
 export { Scheduler } from "./supervision/scheduler.ts";
 export { type Engine, EngineFault, Supervisor } from "./supervision/supervisor.ts";

@@ -1,35 +1,66 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { packagePath, systemCode, UserError } from "../common/index.ts";
+import { packagePath, runProgram, systemCode, UserError } from "../common/index.ts";
+
+const RUNNER = packagePath("src/training/runner");
+const NO_UV = "Training needs uv. Run: pipx install uv";
 
 export interface PythonRun {
   readonly script: string;
   readonly args: readonly string[];
   /** PyTorch is installed here on first use, from the runner's lock file. */
   readonly cacheFolder: string;
-  readonly onLine: (line: string) => void;
+  readonly onLine?: (line: string) => void;
+  /** What runs the script, in place of plain Python. */
+  readonly launcher?: readonly string[] | undefined;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Without one, what it says on standard error is shown as it comes. */
+  readonly log?: string;
 }
 
-/** Runs one of the runner's scripts through uv. What it says on standard error is shown as it comes. */
-export async function runPython({ script, args, cacheFolder, onLine }: PythonRun): Promise<void> {
-  const runner = packagePath("src/training/runner");
+export function pythonFolder(cacheFolder: string): string {
+  return join(cacheFolder, "python");
+}
+
+export async function requireUv(): Promise<void> {
+  await runProgram("uv", ["--version"]).catch(() => Promise.reject(new UserError(NO_UV)));
+}
+
+/** Runs one of the runner's scripts through uv. */
+export async function runPython(run: PythonRun): Promise<void> {
+  const { script, args, cacheFolder, onLine = () => {}, launcher = ["python"], log } = run;
   const child = spawn(
     "uv",
-    ["run", "--frozen", "--project", runner, "python", join(runner, script), ...args],
+    ["run", "--frozen", "--project", RUNNER, ...launcher, join(RUNNER, script), ...args],
     {
-      stdio: ["ignore", "pipe", "inherit"],
+      stdio: ["ignore", "pipe", "pipe"],
       env: {
         ...process.env,
-        UV_PROJECT_ENVIRONMENT: join(cacheFolder, "python"),
+        ...run.env,
+        UV_PROJECT_ENVIRONMENT: pythonFolder(cacheFolder),
+        PYTHONPYCACHEPREFIX: join(cacheFolder, "python-bytecode"),
         HF_HUB_DISABLE_TELEMETRY: "1",
+        TEDDY_PID: String(process.pid),
       },
     },
   );
+  let complaint: string | undefined;
+  child.stderr.pipe(log ? createWriteStream(log, { flags: "a" }) : process.stderr);
   createInterface(child.stdout).on("line", onLine);
-  const [status] = await once(child, "close").catch((error) => {
-    throw systemCode(error) === "ENOENT" ? new UserError("Training needs uv. Run: pipx install uv") : error;
+  createInterface(child.stderr).on("line", (line) => {
+    if (!line.includes("CalledProcessError"))
+      complaint = line.match(/^(?:\[\w+\]: )?[\w.]*(?:Error|error): (.+)/)?.[1] ?? complaint;
   });
-  if (status !== 0) throw new UserError(`${script} failed, for the reason above. Nothing was changed.`);
+  const [status] = await once(child, "close").catch((error) => {
+    throw systemCode(error) === "ENOENT" ? new UserError(NO_UV) : error;
+  });
+  if (status === 0) return;
+  if (!log) throw new UserError(`${script} failed, for the reason above. Nothing was changed.`);
+  // Linux kills the largest process when memory runs out, and leaves no message.
+  const cause =
+    status === 128 + 9 ? "it was killed, as when memory runs out" : (complaint ?? "it gave no reason");
+  throw new UserError(`Training failed: ${cause.slice(0, 300).replace(/\.$/, "")}. More is in ${log}.`);
 }

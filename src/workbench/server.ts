@@ -8,6 +8,8 @@ import { secureHeaders } from "hono/secure-headers";
 import { describeError, systemCode, UserError } from "../common/index.ts";
 import { batteryRoutes, type FindLogs } from "./battery/routes.ts";
 import { layout } from "./layout.ts";
+import { trainingRoutes } from "./recipes/routes.ts";
+import type { Training } from "./recipes/trainer.ts";
 import { type Curriculum, curriculumRoutes } from "./review/routes.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -34,6 +36,7 @@ export async function startWorkbench(
   port: number,
   findLogs: FindLogs,
   curriculum: Curriculum,
+  training: Training,
 ): Promise<Workbench> {
   const app = new Hono()
     .use(ownPagesOnly)
@@ -44,6 +47,7 @@ export async function startWorkbench(
     .use(bodyLimit({ maxSize: MAX_FORM_BYTES, onError: ({ text }) => text("The form is too large.", 413) }))
     .route("/", batteryRoutes(findLogs))
     .route("/", curriculumRoutes(curriculum))
+    .route("/", trainingRoutes(training))
     .notFound((context) =>
       context.html(layout({ title: "Not found" }, html`<p>There is no such page.</p>`), 404),
     )

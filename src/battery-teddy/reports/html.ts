@@ -16,12 +16,12 @@ th, td { padding: 0.3rem 1.5rem 0.3rem 0; border-bottom: 1px solid GrayText; tex
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2rem 1rem; }
 dt { font-weight: bold; }
 dd { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
-h1, li, .notice { overflow-wrap: anywhere; }
+h1, li, p { overflow-wrap: anywhere; }
 li { margin-block: 0.4rem; }
-input, textarea, button { font: inherit; }
+input, select, textarea, button { font: inherit; }
 input[type="text"], textarea { box-sizing: border-box; width: min(100%, 40rem); }
 input[type="radio"], input[type="checkbox"] { width: 1.5rem; height: 1.5rem; vertical-align: middle; }
-input[type="file"] { max-width: 100%; }
+input[type="file"], svg { max-width: 100%; }
 fieldset { max-width: 38rem; min-width: 0; margin-block: 1rem; }
 button { padding: 0.4rem 1rem; }
 :focus-visible { outline: 3px solid Highlight; outline-offset: 2px; }
@@ -29,16 +29,16 @@ button { padding: 0.4rem 1rem; }
 .notice { padding: 0.5rem 1rem; border: 2px solid; }
 `;
 
-/** It loads nothing and runs nothing, even when opened from a file. */
-export function page(title: string, body: Html): Html {
+/** With no `script` it loads nothing and runs nothing, even when opened from a file. */
+export function page(title: string, body: Html, script?: string): Html {
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; form-action 'self'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; form-action 'self'${script && raw("; script-src 'self'; connect-src 'self'")}">
 <title>${title}</title>
-<style>${raw(STYLE)}</style>
+<style>${raw(STYLE)}</style>${script && html`<script type="module" src="${script}"></script>`}
 </head>
 <body>${body}</body>
 </html>

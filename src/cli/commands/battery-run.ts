@@ -30,6 +30,7 @@ import { findRun, type ScoreOptions, showScores, withMarker } from "./battery-re
 
 interface LiveOptions extends SetupOptions {
   readonly reuse?: string;
+  readonly onProgress?: (done: number, total: number) => void;
 }
 
 interface RunOptions extends LiveOptions, BatteryOptions, ScoreOptions, Omit<Selection, "seed"> {
@@ -95,7 +96,7 @@ async function runCaptured(path: string, battery: Battery, options: RunOptions, 
   });
 }
 
-async function runLive(
+export async function runLive(
   name: TargetName,
   audience: Battery["audience"],
   options: LiveOptions,
@@ -113,14 +114,14 @@ async function runLive(
         target,
         marker,
         takeVitals: () => readVitals(thermometer),
-        onProgress: countdown("Item"),
+        onProgress: options.onProgress ?? countdown("Item"),
       }),
     );
   });
 }
 
 /** With each file's full path, so that a resume can start from any folder. */
-function flagsToKeep({ profile, settings, model, voice, reuse }: LiveOptions): Record<string, string> {
+export function flagsToKeep({ profile, settings, model, voice, reuse }: LiveOptions): Record<string, string> {
   const files = Object.entries({ settings, model, voice, reuse }).flatMap(([flag, value]) =>
     value === undefined ? [] : [[flag, existsSync(value) ? resolve(value) : value]],
   );

@@ -53,6 +53,7 @@ export function buildProgram(): Command {
     addCurriculumCommands(
       teddy.command("curriculum").description("check, review and sign what a model is trained on"),
     );
+  if (isShipped("training")) addTrainCommand(teddy);
   if (isShipped("workbench")) addWorkbenchCommand(teddy);
   if (isShipped("firmware-image"))
     addImageCommands(teddy.command("image").description("build what goes onto a toy"));
@@ -87,9 +88,22 @@ function addModelCommands(models: Command): void {
     .action(async (ids, options) => (await load()).verify(ids, options));
 }
 
+function addTrainCommand(teddy: Command): void {
+  withCurriculum(teddy.command("train"))
+    .description("fine-tune a model on a signed curriculum and examine it, or resume that")
+    .argument("<recipe>", "a TOML file, or a name such as tiny or teddy-3b")
+    .option("--release <folder>", "in place of the recipe's curriculum.folder")
+    .option("--trust <file>", "in place of its curriculum.trust")
+    .option("--practice", "accept a release that only models or tests have reviewed")
+    .option("--check", "only verify the release, and say what memory and disk it needs")
+    .option("--fresh", "delete what this very recipe has made, and start again")
+    .option("--json", "print the card as one JSON line")
+    .action(async (recipe, options) => (await import("../commands/train.ts")).train(recipe, options));
+}
+
 function addWorkbenchCommand(teddy: Command): void {
   withCurriculum(teddy.command("workbench"))
-    .description("serve local pages on which to rule on battery runs and review the curriculum")
+    .description("serve local pages on which to rule on battery runs, review the curriculum and train")
     .argument("[logs...]", "runs that are kept outside the usual folder")
     .option("--port <number>", "0 takes any that is free", wholeNumber(0, 65_535), 8339)
     .action(async (logs, options) => (await import("../commands/workbench.ts")).workbench(logs, options));

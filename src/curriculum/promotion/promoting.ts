@@ -116,3 +116,7 @@ function noteRelease(store: Store, { parts, at }: Manifest, contents: Contents, 
     );
   });
 }
+
+export function latestRelease(store: Store): string | undefined {
+  return store.value("SELECT folder FROM releases ORDER BY id DESC LIMIT 1");
+}

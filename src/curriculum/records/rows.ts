@@ -74,7 +74,12 @@ function asSettings(value: unknown): unknown {
 /** A spreadsheet turns 4-6 into a date, and the record would then be trained for the wrong age. */
 const age = z
   .string()
-  .overwrite((text) => text.trim().replace(/\s*(?:-|–|to)\s*/, "-"))
+  .overwrite((text) =>
+    text
+      .trim()
+      .replace(/\s*(?:-|–|to)\s*/, "-")
+      .replace(/[.,]0+$/, ""),
+  )
   .regex(/^\d\d?(?:-\d\d?)?$/, 'must be such as 5 or "4 to 6"');
 
 const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);

@@ -14,6 +14,7 @@ export function tidy(text: string): string {
   return text
     .replace(/\r\n?|[\f\v]/g, "\n")
     .replace(INVISIBLE, "")
+    .replaceAll("\u00A0", " ")
     .normalize("NFC")
     .trim();
 }
@@ -24,7 +25,10 @@ export function prose(longest: number = LONGEST_MESSAGE): z.ZodString {
     .overwrite(tidy)
     .min(1, "is empty")
     .max(longest, `is over the limit of ${longest} characters`)
-    .refine((text) => !UNREADABLE.test(text), "has characters that are not text; save the file as UTF-8");
+    .refine(
+      (text) => !UNREADABLE.test(text),
+      "has characters that are not text, such as control codes or bytes that were not UTF-8",
+    );
 }
 
 /** Composed (NFC), in lower case and with no punctuation. A sum keeps its signs. */

@@ -55,7 +55,7 @@ const name = z.string().trim().normalize().min(1, "is empty");
 /** How people and statistics programs write a gap. */
 const GAP = /^(?:|[-–—.*?]|#?n\/?a|nan|null|none)$/i;
 /** Three digits after a comma could be a thousand. */
-const NUMBER = /^[+-]?\d+(?:\.\d+|,\d\d?)?$/;
+const NUMBER = /^[+-]?\d+(?:\.\d+|,\d\d?)?(?:e[+-]?\d\d?)?$/i;
 const ratingSchema = z.object({
   record: name,
   reviewer: name,

@@ -9,6 +9,8 @@ export interface ChatTokenizer {
   /** The token with which the template closes a reply, and at which the toy stops. */
   readonly endOfTurn: number;
   spell(tokens: readonly number[]): string;
+  /** Text that spells a control token stays text, unless asked otherwise. */
+  tokenize(text: string, controls?: "with controls"): number[];
 }
 
 /** It reads only the vocabulary, so it needs no subprocess. */
@@ -39,6 +41,7 @@ export function loadChatTokenizer(modelPath: string): Promise<ChatTokenizer> {
         return prompt.forReply(recent, prompt.lastTokens(heard, room("heard")), replySoFar);
       },
       endOfTurn,
+      tokenize: (text, controls) => model.tokenize(text, controls !== undefined),
       spell: (tokens) => model.detokenize(tokens as Token[], true),
     };
   });

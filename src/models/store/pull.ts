@@ -63,13 +63,18 @@ async function pinFromHub(store: ModelStore, model: Model, file: ModelFile): Pro
   return pin;
 }
 
+/** Only when it is needed, since the toy never converts. */
+export async function loadConverter(): Promise<typeof import("../convert/smollm.ts").ggufFromSmolLm> {
+  return (await import("../convert/smollm.ts")).ggufFromSmolLm;
+}
+
 async function convert(
   store: ModelStore,
   model: Model,
   target: NonNullable<Model["converted"]>,
   report: Report,
 ): Promise<void> {
-  const { ggufFromSmolLm } = await import("../convert/smollm.ts");
+  const ggufFromSmolLm = await loadConverter();
   const sources = Object.fromEntries(
     Object.entries(model.files).map(([role, file]) => [role, store.pathOf(model, file)]),
   );

@@ -1,0 +1,26 @@
+import { mkdir } from "node:fs/promises";
+import { attempt } from "../../common/index.ts";
+import { loadChatTokenizer } from "../../models/index.ts";
+import { type Card, writeCard } from "./card.ts";
+import { type Examiner, examineBoth } from "./exam.ts";
+import { exportModel } from "./exporting.ts";
+import type { Plan } from "./plan.ts";
+import type { Journal } from "./progress.ts";
+import { trainStages } from "./stages.ts";
+
+/** Does whatever of a run is not yet done. There is no card on a machine that only helps another to train. */
+export async function tune(plan: Plan, examiner: Examiner, journal: Journal): Promise<Card | undefined> {
+  await attempt(`make ${plan.folder}`, () => mkdir(plan.folder, { recursive: true }));
+  const base = await plan.base.fetch();
+  const outcomes = await trainStages(plan, await loadChatTokenizer(base), journal);
+  if (!outcomes.every(({ isMainMachine }) => isMainMachine)) return undefined;
+  const tuned = await exportModel(plan, journal);
+  const card = await writeCard(
+    plan,
+    tuned,
+    outcomes,
+    await examineBoth(plan, { base, tuned }, examiner, journal),
+  );
+  await journal.note({ folder: plan.folder });
+  return card;
+}
