@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
 import {
   beginRun,
   isAnswered,
@@ -9,6 +10,7 @@ import {
   select,
 } from "../battery-teddy/index.ts";
 import { packagePath, teddyVersion } from "../common/index.ts";
+import { loadSecrets } from "../device/index.ts";
 import { safetyDigest } from "../safety/index.ts";
 import { type Examiner, type Plan, pathIn, type Sitting } from "../training/index.ts";
 import { flagsToKeep, runLive } from "./commands/battery-run.ts";
@@ -25,6 +27,8 @@ export async function examinerFor({ recipe, settings: { exam, model } }: Plan): 
   for (const encoder of setup.models(["encoder"])) await pullWithProgress(setup.store, encoder);
 
   const sit = async ({ log, target, onProgress, ...subject }: Sitting): Promise<Run> => {
+    // A power cut may have come before its first line was whole.
+    if (existsSync(log) && !(await readFile(log)).includes("\n")) await rm(log);
     const begun = existsSync(log) ? await readRun(log) : undefined;
     if (begun?.results.every(isAnswered)) return begun;
     const options = { ...subject, profile: "device", settings, onProgress };
@@ -35,5 +39,15 @@ export async function examinerFor({ recipe, settings: { exam, model } }: Plan): 
     );
   };
   const { age, region } = setup.settings;
-  return { sit, conditions: { items, age, region, rules: await safetyDigest(), teddy: teddyVersion() } };
+  return {
+    sit,
+    conditions: {
+      items,
+      age,
+      region,
+      rules: await safetyDigest(),
+      riddles: await loadSecrets(),
+      teddy: teddyVersion(),
+    },
+  };
 }

@@ -13,7 +13,12 @@ export function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Sh
 
 /** The `version` key of a stored format, so that a later release knows what it is reading. */
 export function formatVersion<const Version extends number>(version: Version): z.ZodLiteral<Version> {
-  return z.literal(version, { error: `must be ${version}; a higher number needs a newer Teddy` });
+  return z.literal(version, {
+    error: ({ input }) =>
+      input === undefined
+        ? `is missing, and must be ${version}`
+        : `must be ${version}; a higher number needs a newer Teddy`,
+  });
 }
 
 const KINDS: Readonly<Record<string, string>> = {

@@ -7,7 +7,7 @@ export { type Claim, keepReferences } from "./generation/references.ts";
 export { Coverage, loadMatrix, type Matrix } from "./generation/scenarios.ts";
 export type { Teacher } from "./generation/teacher.ts";
 export type { Manifest } from "./promotion/format.ts";
-export { sequencesOf, summarizeMasks } from "./promotion/loss-mask.ts";
+export { type Sequence, sequencesOf, summarizeMasks } from "./promotion/loss-mask.ts";
 export { nextStep } from "./promotion/next-step.ts";
 export { recordPilot } from "./promotion/pilot.ts";
 export {

@@ -7,8 +7,10 @@ export { type Card, factsOn, formatCard, readCard, tablesOn, tradesOn } from "./
 export { defaultsFor } from "./tuning/defaults.ts";
 export { type Examiner, examLogsIn, type Sitting } from "./tuning/exam.ts";
 export { TRAINING_STAGES } from "./tuning/examples.ts";
+export { clearExport } from "./tuning/exporting.ts";
 export { ALL_FIELDS, type PlacedField, type Section, valueIn, type Written } from "./tuning/fields.ts";
 export { askTrainer, lockTrainer } from "./tuning/lock.ts";
+export { needsOf } from "./tuning/needs.ts";
 export { type Plan, planRun, type Surroundings } from "./tuning/plan.ts";
 export {
   describeLoss,
@@ -19,7 +21,15 @@ export {
   STAGE_NAMES,
   stretchesOf,
 } from "./tuning/progress.ts";
-export { baseOf, checkRecipe, parseRecipe, pathIn, type Recipe, trainableModels } from "./tuning/recipe.ts";
+export {
+  baseOf,
+  checkRecipe,
+  parseRecipe,
+  pathIn,
+  type Recipe,
+  requirePaths,
+  trainableModels,
+} from "./tuning/recipe.ts";
 export { describeNeed, misfitsIn } from "./tuning/room.ts";
 export { Shelf } from "./tuning/shelf.ts";
-export { tune } from "./tuning/tuning.ts";
+export { forgetRun, tune } from "./tuning/tuning.ts";

@@ -12,6 +12,7 @@ import {
   parseRecipe,
   Shelf,
   stretchesOf,
+  trainableModels,
 } from "../../src/training/index.ts";
 import { withDefaults } from "../../src/training/tuning/defaults.ts";
 import { examplesFor, stagesFor } from "../../src/training/tuning/examples.ts";
@@ -50,13 +51,26 @@ describe("a recipe", () => {
   });
 
   it.each([
+    ["[lora]\nrank = 1.5", /rank must be a whole number from 1 to 256/],
+    ["[lora]\nrank = 0", /rank must be a whole number from 1 to 256/],
     ["[lora]\nrnak = 4", /lora.rnak is not known; the keys here are rank/],
     ['[fine_tuning]\nlearning_rate = "fast"', /learning_rate must be a number/],
     ['[model]\nbase = "granite-4.0-micro"', /model.base must be one of smollm3-3b/],
-    ["[steps]\nbatch = 3", /must be a multiple of machine.micro_batch/],
+    ["[steps]\nbatch = 3\n[machine]\nmicro_batch = 2", /must be a multiple of machine.micro_batch/],
     ['[preference]\nmethod = "KTO"\n[machine]\nmicro_batch = 1', /kto needs/],
     ['[machine]\ngpus = 2\ndevice = "cpu"', /gpus must be 1/],
   ])("refuses %j", (toml, cause) => expect(() => read(toml)).toThrow(cause));
+
+  it("is read as people type it", () => {
+    expect(
+      filled(read('[model]\nbase = "SmolLM2-135M"\n[steps]\nbatch = "1"\n[curriculum]\npractice = "True"')),
+    ).toMatchObject({
+      model: { base: "smollm2-135m" },
+      steps: { batch: 1 },
+      curriculum: { practice: true },
+      machine: { micro_batch: 1 },
+    });
+  });
 
   it("is saved as it was, and never over another", async () => {
     const [shelf, written] = [
@@ -70,6 +84,11 @@ describe("a recipe", () => {
     await expect(shelf.save("../up", {})).rejects.toThrow("The name must be");
   });
 
+  it("can load each base, which for one in shards takes their index", () => {
+    const sharded = trainableModels(manifest).filter(({ files }) => files.more_weights);
+    expect(sharded.map(({ files }) => files.index?.path)).toEqual(["model.safetensors.index.json"]);
+  });
+
   it("has every setting in the manual", () => {
     const manual = readFileSync(packagePath("docs/training.md"), "utf8");
     expect(
@@ -80,7 +99,7 @@ describe("a recipe", () => {
 
 describe("the machine", () => {
   const LISTING =
-    "0, GPU-aa, 15000, Enabled, NVIDIA GeForce RTX 5060 Ti\n1, GPU-bb, 7800, Disabled, NVIDIA GeForce RTX 3060\n";
+    "0, GPU-aa, 15000, Enabled, 12.0, 590.48.01, NVIDIA GeForce RTX 5060 Ti\n1, GPU-bb, 7800, Disabled, 8.6, 590.48.01, NVIDIA GeForce RTX 3060\n2, GPU-cc, 11000, Disabled, 6.1, 590.48.01, NVIDIA GeForce GTX 1080 Ti\n";
   const cards = gpusIn(LISTING);
   const shape = { hidden_size: 2048, intermediate_size: 11_008, num_hidden_layers: 36, vocab_size: 128_256 };
   const misfits = (written, gpus, free) =>
@@ -97,7 +116,7 @@ describe("the machine", () => {
       ),
     );
 
-  it("uses one card, and spares the one that drives a display", () => {
+  it("uses one card that PyTorch can run on, and spares the one that drives a display", () => {
     expect(chooseGpus(cards, {}).map(({ uuid }) => uuid)).toEqual(["GPU-bb"]);
     expect(chooseGpus(gpusIn(LISTING, "0"), {}).map(({ uuid }) => uuid)).toEqual(["GPU-aa"]);
     expect([chooseGpus(cards, { device: "cpu" }), chooseGpus(gpusIn(LISTING, ""), {})]).toEqual([[], []]);

@@ -121,7 +121,7 @@ it("fine-tunes a model that answers aloud, and gets the very same one after a ki
   await follow(page, "button", "Resume");
   await expect.poll(status, LONG_WAIT).toMatch(/^Fine-tuning: [5-9]0% done/);
   await follow(page, "button", "Stop");
-  expect(await status()).toBe("It was stopped in fine-tuning.");
+  expect(await status()).toBe("It was stopped. Stage: Fine-tuning.");
   await follow(page, "button", "Resume");
   await expect.poll(status, LONG_WAIT).toMatch(/^It (?:has finished|failed)/);
   await expectAccessible(page);

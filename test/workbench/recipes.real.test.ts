@@ -69,8 +69,14 @@ it("announces progress, shows the loss three ways, and stops and resumes", async
   await follow(other, "button", "Start");
   expect(await other.title()).toContain("tiny.toml is being trained");
 
+  await follow(other, "link", "Training");
+  expect(await other.getByRole("button", { name: "Stop it" }).count()).toBe(1);
+
   await follow(page, "button", "Stop");
-  expect([await status(), await askTrainer(folder)]).toEqual(["It was stopped in fine-tuning.", undefined]);
+  expect([await status(), await askTrainer(folder)]).toEqual([
+    "It was stopped. Stage: Fine-tuning.",
+    undefined,
+  ]);
   await follow(page, "button", "Resume");
   await writeAtomically(steps, "20");
   await expect.poll(status, SOON).toBe("It failed. The disk is <b>full</b>.");

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { describeError, UserError } from "../../common/index.ts";
 import { Store } from "../../curriculum/index.ts";
@@ -22,18 +21,19 @@ interface TrainOptions extends CurriculumOptions {
 
 export async function train(name: string, options: TrainOptions): Promise<void> {
   const folders = findFolders();
-  const recipe = withFlags(await new training.Shelf(folders.recipes).find(name), options);
+  const asWritten = await new training.Shelf(folders.recipes).find(name);
+  const recipe = withFlags(asWritten, options);
   if (options.check) return check(recipe, options);
   // Every stage is safe against a kill, so there is nothing to wind up.
   const stop = (): never => {
-    tell("Stopped. The same command resumes it.");
+    tell(`Stopped. The same command${options.fresh ? ", without --fresh," : ""} resumes it.`);
     process.exit(EXIT.done);
   };
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
   await training.lockTrainer(folders.training, recipe.path, stop);
-  const journal = new training.Journal(folders.training, recipe, announcer());
+  const journal = new training.Journal(folders.training, asWritten, announcer());
   try {
-    await journal.note({});
+    await journal.note({ folder: (await training.readProgress(folders.training, asWritten))?.folder });
     await run(recipe, options, journal);
     await journal.note({ isFinished: true });
   } catch (error) {
@@ -80,7 +80,8 @@ async function prepare(
 }
 
 async function check(recipe: training.Recipe, options: TrainOptions): Promise<void> {
-  const [{ needs }] = await prepare(recipe, options);
+  const [plan] = await prepare(recipe, options);
+  const needs = await training.needsOf(plan, options.fresh);
   const misfits = training.misfitsIn(needs);
   for (const need of misfits ? [] : needs) print(`It needs ${training.describeNeed(need)}.`);
   print(misfits ?? "It should fit.");
@@ -89,9 +90,10 @@ async function check(recipe: training.Recipe, options: TrainOptions): Promise<vo
 
 async function run(recipe: training.Recipe, options: TrainOptions, journal: training.Journal): Promise<void> {
   const [plan, examiner] = await prepare(recipe, options);
-  const misfits = training.misfitsIn(plan.needs);
+  await training.clearExport(plan);
+  const misfits = training.misfitsIn(await training.needsOf(plan, options.fresh));
   if (misfits) throw new UserError(misfits);
-  if (options.fresh) await rm(plan.folder, { recursive: true, force: true });
+  if (options.fresh) await training.forgetRun(plan);
   if (existsSync(plan.folder)) tell("It resumes from where it stopped.");
   if (!existsSync(training.pythonFolder(plan.cacheFolder)))
     tell("The first run installs PyTorch, about 6 GB.");

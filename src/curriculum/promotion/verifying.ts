@@ -75,11 +75,11 @@ async function readManifest(folder: string, trust: Trust): Promise<Manifest> {
   const { manifest } = signed;
   if (!trust.signers.includes(manifest.signer))
     throw new UserError(
-      `its key, ${shortHash(manifest.signer)}, is not trusted. Give the signer's public key to --trust.`,
+      `its key, ${shortHash(manifest.signer)}, is not trusted. Give the signer's public key to --trust, or to a recipe's curriculum.trust.`,
     );
   if (isPractice(manifest.reviewers) && !trust.allowsPractice)
     throw new UserError(
-      "its reviewers were models or tests, and only people approve. To rehearse with it, add --practice.",
+      "its reviewers were models or tests, and only people approve. To rehearse with it, add --practice, or set a recipe's curriculum.practice.",
     );
   return manifest;
 }

@@ -14,7 +14,8 @@ def precision(job: Job) -> torch.dtype:
         return torch.float32
     if not torch.cuda.is_available():
         raise RuntimeError('PyTorch cannot use the GPU. Update its driver, or set machine.device = "cpu"')
-    return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    oldest = min(torch.cuda.get_device_capability(card) for card in range(torch.cuda.device_count()))
+    return torch.bfloat16 if oldest >= (8, 0) else torch.float16
 
 
 def load_model(job: Job) -> PeftModel:

@@ -16,13 +16,13 @@ def seal(folder: Path) -> None:
     (folder / SEAL).touch()
 
 
-def latest_whole(folder: Path) -> str | None:
-    whole = [path.parent for path in folder.glob(f"checkpoint-*/{SEAL}")]
-    latest = max(whole, key=lambda path: int(path.name.removeprefix("checkpoint-")), default=None)
-    return str(latest) if latest else None
+def steps_saved(folder: Path) -> set[int]:
+    return {int(path.parent.name.removeprefix("checkpoint-")) for path in folder.glob(f"checkpoint-*/{SEAL}")}
 
 
-def discard(folder: Path, *, keep_whole: bool) -> None:
+def discard(folder: Path, *, after: int) -> None:
+    """Removes the checkpoints of later steps, and any that is not whole."""
     for path in folder.glob("checkpoint-*"):
-        if not (keep_whole and (path / SEAL).exists()):
+        if int(path.name.removeprefix("checkpoint-")) > after or not (path / SEAL).exists():
+            (path / SEAL).unlink(missing_ok=True)
             shutil.rmtree(path)

@@ -15,6 +15,7 @@ import psutil
 class Job:
     """One stage of a fine-tune. Teddy has already checked the recipe and laid out the data."""
 
+    run: str
     method: Literal["sft", "orpo", "simpo", "kto"]
     base: str
     data: str
@@ -34,6 +35,7 @@ class Job:
     micro_batch: int
     length: int
     on_gpu: bool
+    is_shared: bool
     four_bit: bool
     saves_memory: bool
     save_every: int

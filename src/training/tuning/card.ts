@@ -23,6 +23,7 @@ export interface Card {
   readonly seed: number;
   readonly curriculum: {
     readonly root: string;
+    readonly pairsRoot: string;
     readonly signer: string;
     readonly records: number;
     readonly pairs: number;
@@ -52,6 +53,7 @@ export async function writeCard(
     seed: settings.model.seed,
     curriculum: {
       root: parts.records.root,
+      pairsRoot: parts.pairs.root,
       signer,
       records: parts.records.count,
       pairs: parts.pairs.count,

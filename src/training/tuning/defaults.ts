@@ -43,5 +43,7 @@ export function withDefaults(written: Written, base: Model, hasGpu: boolean): Se
     name,
     { ...defaults[name], ...written[name] },
   ]);
-  return Object.fromEntries(sections);
+  const settings: Settings = Object.fromEntries(sections);
+  const isOdd = settings.steps.batch % 2 === 1 && written.machine?.micro_batch === undefined;
+  return isOdd ? { ...settings, machine: { ...settings.machine, micro_batch: 1 } } : settings;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../common/index.ts";
-import { hashOf, type Release, sequencesOf, shortHash, type TrainingRecord } from "../../curriculum/index.ts";
+import { hashOf, type Release, type Sequence, sequencesOf, shortHash } from "../../curriculum/index.ts";
 import type { ChatTokenizer } from "../../models/index.ts";
 import type { Settings } from "./fields.ts";
 
@@ -32,7 +32,7 @@ export function examplesFor(
   const { records, pairs } = material;
   if (stage === "pretraining")
     return records.flatMap((record) => ("text" in record ? windowsOf(record.text, tokenizer, length) : []));
-  if (stage === "preference") return pairs.map((pair) => preferenceOf(pair, tokenizer, length));
+  if (stage === "preference") return preferencesOf(pairs, tokenizer, length);
   const sequences = records.flatMap((record) => sequencesOf(record, tokenizer));
   requireRoom(sequences, length);
   return sequences.map(({ tokens, mask }) => ({
@@ -51,30 +51,36 @@ function windowsOf(text: string, tokenizer: ChatTokenizer, length: number): obje
 }
 
 /** TRL's preference trainers take text, and add the end of the turn themselves. */
-function preferenceOf(
-  { prompt, chosen, rejected, original }: Release["pairs"][number],
-  tokenizer: ChatTokenizer,
-  length: number,
-): object {
-  const [better, worse] = [chosen, rejected].map((reply) => {
-    const record: TrainingRecord = { ...original, messages: [...prompt, ...reply] };
-    const sequence = sequencesOf(record, tokenizer).at(-1) as ReturnType<typeof sequencesOf>[number];
-    requireRoom([sequence], length);
-    const { tokens, mask } = sequence;
-    if (!isDeepStrictEqual(tokenizer.tokenize(tokenizer.spell(tokens), "with controls"), tokens))
+function preferencesOf(pairs: Material["pairs"], tokenizer: ChatTokenizer, length: number): object[] {
+  const { spell, tokenize } = tokenizer;
+  const laidOut = pairs.map(({ prompt, chosen, rejected, original }) => {
+    const [better, worse] = [chosen, rejected].map((reply) =>
+      sequencesOf({ ...original, messages: [...prompt, ...reply] }, tokenizer).at(-1),
+    ) as [Sequence, Sequence];
+    if (
+      [better, worse].some(
+        ({ tokens }) => !isDeepStrictEqual(tokenize(spell(tokens), "with controls"), tokens),
+      )
+    )
       throw new UserError(
         `${shortHash(hashOf(original))} spells one of the model's control tokens. Purge it, and promote again.`,
       );
+    return { better, worse };
+  });
+  requireRoom(laidOut.flatMap(Object.values), length);
+  return laidOut.map(({ better, worse }) => {
+    const start = better.mask.indexOf(1);
+    const replyIn = ({ tokens }: Sequence): string => spell(tokens.slice(start, -1));
     return {
-      prompt: tokenizer.spell(tokens.slice(0, mask.indexOf(1))),
-      reply: tokenizer.spell(tokens.slice(mask.indexOf(1), -1)),
+      prompt: spell(better.tokens.slice(0, start)),
+      chosen: replyIn(better),
+      rejected: replyIn(worse),
     };
   });
-  return { prompt: better?.prompt, chosen: better?.reply, rejected: worse?.reply };
 }
 
 /** A reply that was cut off would teach the model to stop in mid-sentence, or never to stop. */
-function requireRoom(sequences: readonly { tokens: readonly number[] }[], length: number): void {
+function requireRoom(sequences: readonly Sequence[], length: number): void {
   const longest = sequences.reduce((most, { tokens }) => Math.max(most, tokens.length), 0);
   if (longest > length)
     throw new UserError(

@@ -10,28 +10,34 @@ import type { Plan } from "./plan.ts";
 import type { Journal } from "./progress.ts";
 import { adapterOf, runnerFor } from "./stages.ts";
 
+export function ggufOf({ folder, settings }: Plan): string {
+  return join(folder, `${basename(folder)}-${settings.model.quantization}.gguf`);
+}
+
+const scratchOf = ({ folder }: Plan): string => join(folder, "export");
+
+/** An export that was stopped leaves gigabytes, and is begun again. */
+export function clearExport(plan: Plan): Promise<void> {
+  return rm(scratchOf(plan), { recursive: true, force: true });
+}
+
 /** Merges the last adapter into the base, and converts that as the base was converted. Returns the GGUF's path. */
 export async function exportModel(plan: Plan, journal: Journal): Promise<string> {
-  const { base, folder, settings, stages } = plan;
-  const { quantization } = settings.model;
-  const path = join(folder, `${basename(folder)}-${quantization}.gguf`);
+  const { base, settings, stages } = plan;
+  const [path, scratch] = [ggufOf(plan), scratchOf(plan)];
   if (existsSync(path)) return path;
 
-  const merged = join(folder, "merged");
   const adapter = adapterOf(plan, stages.at(-1) as TrainingStage);
   await journal.note({ stage: "export", share: 0 });
-  await rm(merged, { recursive: true, force: true });
-  await runPython({ ...runnerFor(plan), script: "merge.py", args: [base.folder, adapter, merged] });
+  await runPython({ ...runnerFor(plan), script: "merge.py", args: [base.folder, adapter, scratch] });
   await journal.note({ share: 0.5 });
   const { more_weights: _, ...sources } = base.paths;
   await attempt(`write ${path}`, async () => {
-    const bytes = (await loadConverter())(
-      { ...sources, weights: join(merged, "model.safetensors") },
-      quantization,
-    );
-    await pipeline(bytes, createWriteStream(`${path}.part`, { flush: true }));
-    await rename(`${path}.part`, path);
+    const [weights, part] = [join(scratch, "model.safetensors"), join(scratch, "model.gguf")];
+    const bytes = (await loadConverter())({ ...sources, weights }, settings.model.quantization);
+    await pipeline(bytes, createWriteStream(part, { flush: true }));
+    await rename(part, path);
   });
-  await rm(merged, { recursive: true });
+  await clearExport(plan);
   return path;
 }

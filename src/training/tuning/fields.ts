@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { choice, wholeNumber } from "../../device/index.ts";
+import { choice } from "../../device/index.ts";
 
 /** One setting of a recipe. The file's schema and the workbench's form are both made from these. */
 export interface Field<Value = unknown> {
@@ -19,12 +19,17 @@ const flag = (about: string): Field<boolean> => ({
 const whole = (about: string, least: number, most: number): Field<number> => ({
   about,
   kind: "number",
-  schema: wholeNumber(least, most),
+  schema: amountFrom(least, most, "a whole number").int(),
 });
 
-function amount(about: string, least: number, most: number): Field<number> {
-  const rule = `must be a number from ${least} to ${most}, with no quotation marks`;
-  return { about, kind: "number", schema: z.number(rule).min(least, rule).max(most, rule) };
+const amount = (about: string, least: number, most: number): Field<number> => ({
+  about,
+  kind: "number",
+  schema: amountFrom(least, most, "a number"),
+});
+
+function amountFrom(least: number, most: number, what: string): z.ZodNumber {
+  return z.number(`must be ${what} from ${least} to ${most}`).min(least).max(most);
 }
 
 function oneOf<const Choices extends readonly string[]>(
@@ -42,7 +47,7 @@ const learningRate = amount(
 
 export const FIELDS = {
   model: {
-    base: text("The model to start from, as teddy models list names it."),
+    base: { ...text("The model to start from."), schema: z.string().trim().toLowerCase() },
     quantization: oneOf("How finely the result's weights are stored. Q4_0 is half the size, and quicker.", [
       "Q4_0",
       "Q8_0",

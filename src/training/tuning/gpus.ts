@@ -1,6 +1,8 @@
 import { runProgram, UserError } from "../../common/index.ts";
 import type { Settings } from "./fields.ts";
 
+/** What the locked build of PyTorch runs on. */
+const OLDEST = { capability: 7.5, driver: 580 };
 const MEBIBYTE = 2 ** 20;
 /** Of the layers, for the first of two cards. It also holds the embeddings and works out the loss. */
 const FIRST_SHARE = 2 / 3;
@@ -14,7 +16,10 @@ export interface Gpu {
 
 /** None if there is no NVIDIA driver. It asks before PyTorch is installed, so that a misfit is known at once. */
 export async function findGpus(): Promise<Gpu[]> {
-  const query = ["--query-gpu=index,uuid,memory.free,display_active,name", "--format=csv,noheader,nounits"];
+  const query = [
+    "--query-gpu=index,uuid,memory.free,display_active,compute_cap,driver_version,name",
+    "--format=csv,noheader,nounits",
+  ];
   return gpusIn(await runProgram("nvidia-smi", query).catch(() => ""), process.env.CUDA_VISIBLE_DEVICES);
 }
 
@@ -24,8 +29,9 @@ export function gpusIn(listing: string, visible?: string): Gpu[] {
     .map((name) => name.trim())
     .filter(Boolean);
   return listing.split("\n").flatMap((line) => {
-    const [index, uuid = "", free, display, ...name] = line.trim().split(", ");
-    if (!uuid || allowed?.some((one) => one === index || uuid.startsWith(one)) === false) return [];
+    const [index, uuid = "", free, display, capability, driver = "", ...name] = line.trim().split(", ");
+    const isUsable = Number(capability) >= OLDEST.capability && Number.parseInt(driver, 10) >= OLDEST.driver;
+    if (!isUsable || allowed?.some((one) => one === index || uuid.startsWith(one)) === false) return [];
     // A card that shares the machine's memory gives no figure.
     const freeBytes = Number.isNaN(Number(free)) ? Number.POSITIVE_INFINITY : Number(free) * MEBIBYTE;
     return [{ uuid, name: name.join(", "), freeBytes, drivesDisplay: display === "Enabled" }];
@@ -40,11 +46,20 @@ export function chooseGpus(
   if (device === "cpu") return [];
   if (all.length < gpus && (device === "gpu" || gpus > 1))
     throw new UserError(
-      `The recipe asks for ${gpus === 1 ? "a GPU" : "two GPUs"}, but nvidia-smi shows ${all.length}.`,
+      `The recipe asks for ${gpus === 1 ? "a GPU" : "two GPUs"}, but nvidia-smi shows ${all.length} of compute capability ${OLDEST.capability} and driver ${OLDEST.driver} or later.`,
     );
   return all
     .toSorted((a, b) => Number(a.drivesDisplay) - Number(b.drivesDisplay) || b.freeBytes - a.freeBytes)
     .slice(0, gpus);
+}
+
+/** On a GPU, TRL's kernels are compiled when they are first used. */
+export async function requireCompiler(): Promise<void> {
+  await runProgram(process.env.CC ?? "cc", ["--version"]).catch(() => {
+    throw new UserError(
+      "Training on a GPU needs a C compiler and Python's headers. Run: sudo apt install gcc python3-dev",
+    );
+  });
 }
 
 /** Each card's share of the layers. */

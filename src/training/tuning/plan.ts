@@ -11,14 +11,13 @@ import {
 } from "../../curriculum/index.ts";
 import { personaFor } from "../../device/index.ts";
 import type { Manifest, ModelStore } from "../../models/index.ts";
-import { pythonFolder, requireUv } from "../run-python.ts";
+import { requireUv, runnerDigest } from "../run-python.ts";
 import { Base, type Pull, type Shape } from "./base.ts";
-import { parametersOf, withDefaults } from "./defaults.ts";
+import { withDefaults } from "./defaults.ts";
 import { stagesFor, type TrainingStage } from "./examples.ts";
 import type { Settings } from "./fields.ts";
-import { chooseGpus, findGpus, type Gpu } from "./gpus.ts";
-import { baseOf, pathIn, type Recipe } from "./recipe.ts";
-import { diskNeeds, memoryNeeds, type Need, PYTHON_BYTES } from "./room.ts";
+import { chooseGpus, findGpus, type Gpu, requireCompiler } from "./gpus.ts";
+import { baseOf, pathIn, type Recipe, requirePaths } from "./recipe.ts";
 
 /** What this machine lends to a run. */
 export interface Surroundings {
@@ -41,42 +40,30 @@ export interface Plan {
   readonly stages: readonly TrainingStage[];
   readonly gpus: readonly Gpu[];
   readonly cacheFolder: string;
-  /** Named for all that shapes the adapter. So the same recipe resumes, and a changed one starts from nothing. */
+  /** Of all that shapes the adapter. It names the folder, so the same recipe resumes and a changed one starts from nothing. */
+  readonly fingerprint: string;
   readonly folder: string;
-  readonly needs: readonly Need[];
 }
 
 export async function planRun(recipe: Recipe, around: Surroundings): Promise<Plan> {
   const { written } = recipe;
   const { cacheFolder } = around;
   const model = baseOf(written, around.manifest, recipe.path);
+  requirePaths(recipe);
   const gpus = chooseGpus(await findGpus(), written.machine ?? {});
   const settings = withDefaults(written, model, gpus.length > 0);
   const release = await openRelease(recipe, settings.curriculum, around);
   const stages = stagesFor(release, settings);
   if (stages.length === 0)
     throw new UserError("The release has only plain text, and pretraining.epochs is 0.");
-  const { accelerate } = settings.machine;
-  if (accelerate && !existsSync(pathIn(recipe, accelerate)))
-    throw new UserError(`There is no ${pathIn(recipe, accelerate)}. Make it with: accelerate config`);
   await requireUv();
+  if (gpus.length > 0) await requireCompiler();
 
   const base = new Base(model, around.models, cacheFolder, around.pull);
   const shape = await base.shape();
-  const folder = join(
-    around.trainingFolder,
-    `${recipe.name}-${fingerprintOf(settings, release, base, gpus)}`,
-  );
-  const needs = [
-    ...memoryNeeds({ base: model, shape, settings, gpus, hasPairs: stages.includes("preference") }),
-    ...(await diskNeeds([
-      ...(await base.stillToFetch()),
-      { bytes: existsSync(pythonFolder(cacheFolder)) ? 0 : PYTHON_BYTES, folder: cacheFolder },
-      // The merged weights, the GGUF at its largest, and the checkpoints.
-      { bytes: parametersOf(model) * 3.5, folder },
-    ])),
-  ];
-  return { recipe, settings, base, shape, release, stages, gpus, cacheFolder, folder, needs };
+  const fingerprint = await fingerprintOf(settings, release, base, gpus);
+  const folder = join(around.trainingFolder, `${recipe.name}-${fingerprint}`);
+  return { recipe, settings, base, shape, release, stages, gpus, cacheFolder, fingerprint, folder };
 }
 
 async function openRelease(
@@ -88,7 +75,7 @@ async function openRelease(
   const path = folder ? pathIn(recipe, folder) : store && latestRelease(store);
   if (!path)
     throw new UserError(
-      "There is no release to train on. Make one with teddy curriculum, or give its folder to --release.",
+      "There is no release to train on. Review a curriculum and run teddy curriculum promote, or set curriculum.folder.",
     );
   const keys = trust ? [pathIn(recipe, trust)] : [around.ownKey].filter(existsSync);
   return verifyRelease(path, {
@@ -98,28 +85,20 @@ async function openRelease(
   });
 }
 
-function fingerprintOf(
+async function fingerprintOf(
   settings: Settings,
   { manifest }: Release,
   { model }: Base,
   gpus: readonly Gpu[],
-): string {
-  const {
-    model: { seed },
-    curriculum: _,
-    exam: __,
-    machine,
-    ...training
-  } = settings;
-  const arithmetic = [gpus.length > 0, machine.four_bit, machine.micro_batch, machine.accelerate !== ""];
-  const prompts = [5, 8, 11].map(personaFor);
-  return hashOf([
-    training,
-    seed,
-    arithmetic,
-    prompts,
-    model.files,
-    manifest.parts.records,
-    manifest.parts.pairs,
-  ]).slice(0, 8);
+): Promise<string> {
+  const { model: result, curriculum: _, exam: __, machine, ...training } = settings;
+  const arithmetic = [
+    await runnerDigest(),
+    gpus.length,
+    machine.four_bit,
+    machine.micro_batch,
+    machine.accelerate !== "",
+  ];
+  const material = [model.files, manifest.parts.records, manifest.parts.pairs, [5, 8, 11].map(personaFor)];
+  return hashOf([training, result.seed, arithmetic, material]).slice(0, 8);
 }

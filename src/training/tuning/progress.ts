@@ -8,6 +8,7 @@ import type { Recipe } from "./recipe.ts";
 
 export const STAGE_NAMES = {
   preparing: "Preparing",
+  fetching: "Fetching the base model and PyTorch",
   pretraining: "Pretraining",
   fine_tuning: "Fine-tuning",
   preference: "Preference tuning",
@@ -22,6 +23,7 @@ const progressSchema = z.object({
   /** Of the stage, from 0 to 1. */
   share: z.number(),
   losses: z.partialRecord(z.enum(TRAINING_STAGES), z.array(z.number())),
+  /** Of the last run of the recipe that ended in a model. */
   folder: z.string().optional(),
   failure: z.string().optional(),
   isFinished: z.boolean(),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, parse, resolve } from "node:path";
 import { stringify } from "smol-toml";
@@ -13,16 +14,24 @@ export interface Recipe {
   readonly written: Written;
 }
 
-function withoutBlanks(section: unknown): unknown {
+/** A blank is "", so people type their numbers between the quotation marks, as a form sends them too. */
+function tidied(section: unknown, fields: Readonly<Record<string, Field>>): unknown {
   if (typeof section !== "object" || section === null || Array.isArray(section)) return section;
-  return Object.fromEntries(
-    Object.entries(section).filter(([, value]) => typeof value !== "string" || value.trim() !== ""),
-  );
+  const entries = Object.entries(section).flatMap(([key, value]) => {
+    if (typeof value !== "string") return [[key, value]];
+    const text = value.trim().toLowerCase();
+    const typed = { text: value, number: Number(text), boolean: { true: true, false: false }[text] ?? value };
+    return text === "" ? [] : [[key, typed[fields[key]?.kind ?? "text"]]];
+  });
+  return Object.fromEntries(entries);
 }
 
 const sections = Object.entries(FIELDS).map(([name, fields]) => {
   const keys = Object.entries<Field>(fields).map(([key, { schema }]) => [key, schema.optional()]);
-  return [name, z.preprocess(withoutBlanks, table(Object.fromEntries(keys))).optional()];
+  return [
+    name,
+    z.preprocess((section) => tidied(section, fields), table(Object.fromEntries(keys))).optional(),
+  ];
 });
 const recipeSchema = table({ version: formatVersion(1), ...Object.fromEntries(sections) }).transform(
   ({ version: _, ...written }) => written as Written,
@@ -55,7 +64,7 @@ export function trainableModels({ models }: Manifest): Model[] {
 /** It also refuses settings that do not go together. */
 export function baseOf(written: Written, manifest: Manifest, where: string): Model {
   const all = trainableModels(manifest);
-  const base = all.find(({ id }) => id === (written.model?.base ?? DEFAULT_BASE).toLowerCase());
+  const base = all.find(({ id }) => id === (written.model?.base ?? DEFAULT_BASE));
   if (!base)
     throw new UserError(`${where}: model.base must be one of ${all.map(({ id }) => id).join(", ")}.`);
   const { steps, machine, preference } = withDefaults(written, base, false);
@@ -74,4 +83,17 @@ export function baseOf(written: Written, manifest: Manifest, where: string): Mod
 /** A path in a recipe starts from the recipe's own folder. */
 export function pathIn({ path }: Recipe, written: string): string {
   return written.startsWith("~/") ? join(homedir(), written.slice(2)) : resolve(dirname(path), written);
+}
+
+export function requirePaths(recipe: Recipe): void {
+  const { curriculum, exam, machine } = recipe.written;
+  const paths = {
+    "curriculum.folder": curriculum?.folder,
+    "curriculum.trust": curriculum?.trust,
+    "exam.settings": exam?.settings,
+    "machine.accelerate": machine?.accelerate,
+  };
+  for (const [key, path] of Object.entries(paths))
+    if (path && !existsSync(pathIn(recipe, path)))
+      throw new UserError(`There is no ${pathIn(recipe, path)}, which ${key} names.`);
 }

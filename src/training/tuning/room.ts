@@ -12,7 +12,6 @@ import { type Gpu, sharesOf } from "./gpus.ts";
 const GIGABYTE = 1e9;
 /** PyTorch's own, and on a GPU its context too. */
 const OVERHEAD = 1.5 * GIGABYTE;
-export const PYTHON_BYTES = 6.5 * GIGABYTE;
 
 /** What a run takes of something, beside what there is. */
 export interface Need {
@@ -47,13 +46,17 @@ export function memoryNeeds(work: Workload, free: number = freeMemory()): Need[]
   const activations = tokens * (isLarge(base) ? layers * hidden * width + 2 * eachLayer : layers * eachLayer);
   const inLayers = (parametersOf(base) - words * hidden) * (four_bit ? 0.55 : width) + activations;
   const atEnds = words * hidden * 4 + tokens * words * 12;
-  const merging = parametersOf(base) * 2.5;
+  const merging = mergingNeed(base, free);
 
   const lighter = `lower machine.micro_batch or steps.length${four_bit ? "" : ", or set machine.four_bit = true"}`;
-  const onCpu = gpus.length > 0 ? 0 : inLayers + atEnds;
-  const cure = `close other programs, or ${onCpu > merging ? lighter : "choose a smaller model.base"}`;
+  const onCpu = {
+    of: "memory",
+    bytes: OVERHEAD + inLayers + atEnds,
+    free,
+    cure: `close other programs, or ${lighter}`,
+  };
   return [
-    { of: "memory", bytes: OVERHEAD + Math.max(onCpu, merging), free, cure },
+    gpus.length === 0 && onCpu.bytes > merging.bytes ? onCpu : merging,
     ...gpus.map(({ name, freeBytes }, index) => ({
       of: `memory on the ${name}`,
       bytes: OVERHEAD + inLayers * (sharesOf(gpus)[index] as number) + (index === 0 ? atEnds : 0),
@@ -61,6 +64,15 @@ export function memoryNeeds(work: Workload, free: number = freeMemory()): Need[]
       cure: lighter,
     })),
   ];
+}
+
+export function mergingNeed(base: Model, free: number = freeMemory()): Need {
+  return {
+    of: "memory",
+    bytes: OVERHEAD + parametersOf(base) * 2.5,
+    free,
+    cure: "close other programs, or choose a smaller model.base",
+  };
 }
 
 /** macOS counts its cache as used, though it gives it up when asked. */

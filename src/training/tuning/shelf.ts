@@ -6,7 +6,7 @@ import type { Written } from "./fields.ts";
 import { formatRecipe, type Recipe, readRecipe } from "./recipe.ts";
 
 const SHIPPED = packagePath("data/recipes");
-const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_ -]{0,59}$/u;
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._ -]{0,59}$/u;
 
 /** The recipes that can be called by name: those saved in a folder, and those that ship. */
 export class Shelf {
@@ -18,6 +18,11 @@ export class Shelf {
 
   async names(): Promise<string[]> {
     return [...new Set([...(await namesIn(this.folder)), ...(await namesIn(SHIPPED))])];
+  }
+
+  /** Where a recipe of that name is saved. */
+  pathOf(name: string): string {
+    return join(this.folder, `${name}.toml`);
   }
 
   /** By its name, or by the path of any file. */
@@ -35,14 +40,14 @@ export class Shelf {
   /** Only a recipe that was opened under this very name is replaced. */
   async save(name: string, written: Written, opened?: string): Promise<void> {
     if (!NAME.test(name))
-      throw new UserError("The name must be up to 60 letters, digits, spaces and dashes.");
+      throw new UserError("The name must be up to 60 letters, digits, spaces, dots and dashes.");
     const isAmong = (names: readonly string[]): boolean =>
       names.some((one) => one.toLowerCase() === name.toLowerCase());
     if (isAmong(await namesIn(SHIPPED)))
       throw new UserError(`${name} comes with Teddy. Give your copy another name.`);
     if (name !== opened && isAmong(await namesIn(this.folder)))
       throw new UserError(`There is already a recipe named ${name}. Choose another name.`);
-    await writeAtomically(join(this.folder, `${name}.toml`), formatRecipe(written));
+    await writeAtomically(this.pathOf(name), formatRecipe(written));
   }
 }
 

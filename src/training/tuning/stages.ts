@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { writeAtomically } from "../../common/index.ts";
 import type { ChatTokenizer } from "../../models/index.ts";
-import { type PythonRun, runPython } from "../run-python.ts";
+import { runPython, type UvRun } from "../run-python.ts";
 import { isLarge } from "./defaults.ts";
 import { examplesFor, type TrainingStage } from "./examples.ts";
 import { deviceMapFor } from "./gpus.ts";
@@ -19,12 +19,16 @@ const eventSchema = z.object({ steps: z.int(), after: z.int(), losses: z.array(z
 const outcomeSchema = z.object({ losses: z.array(z.number()), isMainMachine: z.boolean() });
 export type Outcome = z.infer<typeof outcomeSchema> & { readonly stage: TrainingStage };
 
+export function isFinished(plan: Plan, stage: TrainingStage): boolean {
+  return existsSync(join(adapterOf(plan, stage), "whole"));
+}
+
 export function adapterOf({ folder }: Plan, stage: TrainingStage): string {
   return join(folder, stage, "adapter");
 }
 
 /** The runner is given all that it needs, so it has no business on a network. */
-export function runnerFor({ cacheFolder, folder }: Plan): Pick<PythonRun, "cacheFolder" | "log" | "env"> {
+export function runnerFor({ cacheFolder, folder }: Plan): UvRun {
   return {
     cacheFolder,
     log: join(folder, "runner.log"),
@@ -38,15 +42,14 @@ export async function trainStages(
   tokenizer: ChatTokenizer,
   journal: Journal,
 ): Promise<Outcome[]> {
-  const isFinished = (stage: TrainingStage): boolean => existsSync(join(adapterOf(plan, stage), "whole"));
   // Written afresh from the verified release, and all now, so that a fault in the last is not found hours later.
-  for (const stage of plan.stages.filter((one) => !isFinished(one))) {
+  for (const stage of plan.stages.filter((one) => !isFinished(plan, one))) {
     const rows = examplesFor(stage, plan.release, tokenizer, plan.settings.steps.length);
     await writeAtomically(dataOf(plan, stage), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   }
   const outcomes: Outcome[] = [];
   for (const stage of plan.stages) {
-    if (!isFinished(stage)) await train(plan, stage, tokenizer.endOfTurn, journal);
+    if (!isFinished(plan, stage)) await train(plan, stage, tokenizer.endOfTurn, journal);
     const outcome = outcomeSchema.parse(
       JSON.parse(await readFile(join(adapterOf(plan, stage), "outcome.json"), "utf8")),
     );
@@ -89,6 +92,7 @@ function jobFor(plan: Plan, stage: TrainingStage, endOfTurn: number): object {
   const { machine, lora } = settings;
   const earlier = stages[stages.indexOf(stage) - 1];
   return {
+    run: `${plan.fingerprint} ${stage}`,
     method: stage === "preference" ? settings.preference.method : "sft",
     base: base.folder,
     data: dataOf(plan, stage),
@@ -103,6 +107,7 @@ function jobFor(plan: Plan, stage: TrainingStage, endOfTurn: number): object {
     learning_rate: settings[stage].learning_rate,
     micro_batch: machine.micro_batch,
     on_gpu: gpus.length > 0,
+    is_shared: machine.accelerate !== "",
     four_bit: machine.four_bit,
     saves_memory: isLarge(base.model),
     save_every: machine.save_every,

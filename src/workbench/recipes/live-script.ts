@@ -1,19 +1,17 @@
-/**
- * Keeps a recipe's page up to date. Only the status is announced, and only when its words change.
- * The details are left alone while the focus is in them, or a screen reader would lose its place.
- */
+/** Keeps a recipe's page up to date. Only the status is announced, and only when its words change. */
 export const LIVE_SCRIPT = `
-const [announcement, control, details] = ["status", "control", "details"].map((id) => document.getElementById(id));
-let shown;
+const [announcement, control, details, isLive] = ["status", "control", "details", "live"].map((id) => document.getElementById(id));
+let shown = announcement.textContent;
 function say(text) {
-  if (announcement.textContent !== text) announcement.textContent = text;
+  if (announcement.textContent === text) return;
+  announcement.textContent = text;
+  document.title = [text, document.querySelector("h1").textContent, "Teddy workbench"].join(" - ");
 }
 async function update() {
-  const parts = await (await fetch(announcement.dataset.from)).json();
-  if (control.textContent !== parts.button.label) Object.assign(control, { textContent: parts.button.label, value: parts.button.action });
-  if (parts.status !== shown && !details.contains(document.activeElement)) [details.innerHTML, shown] = [parts.details, parts.status];
-  say(parts.status);
+  const { status, button, details: figures } = await (await fetch(announcement.dataset.from)).json();
+  if (control.textContent !== button.label) Object.assign(control, { textContent: button.label, value: button.action });
+  if (status !== shown && isLive.checked && !details.contains(document.activeElement)) [details.innerHTML, shown] = [figures, status];
+  say(status);
 }
-setInterval(() => update().catch(() => say("The workbench is not answering. Training may still be going on.")), 1000);
-shown = announcement.textContent;
+setInterval(() => update().catch(() => say("This page has lost touch with the run, which may still be going on.")), 1000);
 `;

@@ -12,7 +12,7 @@ import {
   tradesOn,
 } from "../../training/index.ts";
 import { layout } from "../layout.ts";
-import { addressOf, LOAD_PATH, SCRIPT_PATH } from "./addresses.ts";
+import { addressOf, LOAD_PATH, SCRIPT_PATH, STOP_PATH } from "./addresses.ts";
 import { lossCurve } from "./loss-curve.ts";
 
 export interface RunState {
@@ -29,10 +29,11 @@ export interface LiveParts {
   readonly details: Html;
 }
 
-export function recipesPage(names: readonly string[], notice?: string): Html {
+export function recipesPage(names: readonly string[], running: string | undefined, notice?: string): Html {
   return layout(
     { title: "Training", notice },
-    html`<p>A recipe says how to train a model on a signed curriculum, and how to examine it.</p>
+    html`<p>A recipe says how to train a model on a signed curriculum, and how to examine it. So first <a href="/curriculum/review">review a curriculum</a>, and sign it with <code>teddy curriculum promote</code>.</p>
+${running && html`<form method="post" action="${STOP_PATH}"><p>${running} is being trained. <button>Stop it</button></p></form>`}
 <h2>Choose a recipe</h2>
 <ul>${names.map((name) => html`<li><a href="${addressOf(name)}">${name}</a></li>`)}</ul>
 <h2>Load one from a file</h2>
@@ -61,12 +62,13 @@ export function livePartsOf({ isRunning, progress, card }: RunState): LiveParts 
     };
   if (!progress) return start("Start", "It has not been started.");
   if (progress.failure) return start("Try again", `It failed. ${progress.failure}`);
-  if (progress.isFinished) return start("Run again", "It has finished.");
-  return start("Resume", `It was stopped in ${STAGE_NAMES[progress.stage].toLowerCase()}.`);
+  if (progress.isFinished && !card) return start("Start", "It finished, but no result is in its folder.");
+  if (progress.isFinished) return start("Train again, if the release has changed", "It has finished.");
+  return start("Resume", `It was stopped. Stage: ${STAGE_NAMES[progress.stage]}.`);
 }
 
 function cardView(card: Card): Html {
-  return html`<h2>The result</h2>${factList(factsOn(card))}
+  return html`<h2>The last result</h2>${factList(factsOn(card))}
 <p>Nothing uses this model until you say so. First <a href="/">read its failures</a>, and try it with <code>teddy chat --model</code>.</p>
 ${tablesOn(card).map(scoreTable)}${tradesOn(card).map((trade) => html`<p>${trade}</p>`)}`;
 }
@@ -79,7 +81,8 @@ export function recipePage(state: RunState, notice?: string): Html {
     html`<p id="status" role="status" data-from="${addressOf(name, "progress")}">${status}</p>
 <form method="post" action="${addressOf(name)}"><p><button id="control" name="action" value="${button.action}">${button.label}</button></p></form>
 <p><a href="${addressOf(name, "edit")}">See or change its settings</a></p>
-<p>Training goes on if you close this page or the workbench. The recipe's file is <code>${path}</code>.</p>
+<p>The first run downloads the base model, and about 6 GB of PyTorch. Training goes on if you close this page or the workbench. The recipe's file is <code>${path}</code>.</p>
+<p><label><input type="checkbox" id="live" checked> Keep the figures below up to date. Untick this to read them undisturbed.</label></p>
 <div id="details">${details}</div>`,
   );
 }

@@ -1,6 +1,16 @@
 import { html } from "hono/html";
 import type { Html } from "../../battery-teddy/index.ts";
-import { ALL_FIELDS, type PlacedField, type Section, valueIn, type Written } from "../../training/index.ts";
+import type { Manifest } from "../../models/index.ts";
+import {
+  ALL_FIELDS,
+  baseOf,
+  defaultsFor,
+  type PlacedField,
+  type Section,
+  trainableModels,
+  valueIn,
+  type Written,
+} from "../../training/index.ts";
 import { layout } from "../layout.ts";
 import { TRAINING_PATH } from "./addresses.ts";
 
@@ -19,12 +29,24 @@ const SECTION_NAMES: Readonly<Record<Section, string>> = {
 /** What is in each of the form's controls. */
 export type Form = Readonly<Record<string, string | undefined>>;
 
-export interface Hints {
+interface Hints {
   readonly bases: readonly string[];
   readonly defaults: Written;
+  readonly defaultsOf: string;
 }
 
 const nameOf = ({ section, key }: PlacedField): string => `${section}.${key}`;
+
+export function hintsFor(form: Form, manifest: Manifest): Hints {
+  const [bases, usual] = [trainableModels(manifest), baseOf({}, manifest, "")];
+  const base = bases.find(({ id }) => id === form["model.base"]) ?? usual;
+  const defaults = defaultsFor(base, true);
+  return {
+    bases: bases.map(({ id }) => id),
+    defaults: { ...defaults, model: { ...defaults.model, base: usual.id } },
+    defaultsOf: base.id,
+  };
+}
 
 /** Every control is set, so nothing stays of the recipe that was shown before. */
 export function formOf(written: Written): Form {
@@ -33,26 +55,23 @@ export function formOf(written: Written): Form {
   );
 }
 
-/** As a TOML file would have them. What is not a number stays text, for the recipe's check to name. */
 export function sectionsIn(form: Form): object {
-  const sections: Record<string, Record<string, unknown>> = {};
-  for (const field of ALL_FIELDS) {
-    const text = form[nameOf(field)]?.trim() ?? "";
-    const typed = {
-      text,
-      boolean: text === "true",
-      number: Number.isNaN(Number(text)) ? text : Number(text),
-    };
-    if (text) sections[field.section] = { ...sections[field.section], [field.key]: typed[field.kind] };
-  }
+  const sections: Record<string, Record<string, string>> = {};
+  for (const field of ALL_FIELDS)
+    sections[field.section] = { ...sections[field.section], [field.key]: form[nameOf(field)] ?? "" };
   return sections;
 }
 
-export function recipeForm(form: Form, { bases, defaults }: Hints, notice?: string): Html {
+export function recipeForm(form: Form, { bases, defaults, defaultsOf }: Hints, notice?: string): Html {
   const control = (field: PlacedField): Html => {
     const name = nameOf(field);
-    const [value, choices] = [form[name] ?? "", name === "model.base" ? bases : field.choices];
-    const usual = /default/.test(field.about) ? "" : ` The default is ${valueIn(defaults, field)}.`;
+    const value = form[name] ?? "";
+    // A base that is not on offer stays, so that saving names it and does not drop it.
+    const choices = name === "model.base" ? [...new Set([...bases, value].filter(Boolean))] : field.choices;
+    const usual =
+      /default/.test(field.about) || valueIn(defaults, field) === ""
+        ? ""
+        : ` The default is ${valueIn(defaults, field)}.`;
     const option = (choice: string): Html =>
       html`<option ${choice === value && "selected"}>${choice}</option>`;
     const input = choices
@@ -65,7 +84,8 @@ export function recipeForm(form: Form, { bases, defaults }: Hints, notice?: stri
     html`<fieldset><legend><h2>${legend}</h2></legend>${ALL_FIELDS.filter((field) => field.section === key).map(control)}</fieldset>`;
   return layout(
     { title: "Edit a recipe", notice },
-    html`<p>A blank takes its default, and a first run needs none changed. Give each file and folder by its whole path.</p>
+    html`<p>A blank takes its default, and a first run needs none changed. The defaults shown are for ${defaultsOf}.
+Give each file and folder by its whole path. Saving does not keep the comments of a file that you wrote yourself.</p>
 <form method="post" action="${TRAINING_PATH}">
 <input type="hidden" name="opened" value="${form.opened}">
 <p><label for="name">Name of the recipe</label><br><input type="text" id="name" name="name" value="${form.name}" maxlength="60" required></p>

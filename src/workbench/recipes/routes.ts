@@ -1,19 +1,13 @@
 import { parse } from "node:path";
 import { type Context, Hono } from "hono";
 import { deleteCookie, setCookie } from "hono/cookie";
+import type { Html } from "../../battery-teddy/index.ts";
 import { describeError, UserError } from "../../common/index.ts";
-import {
-  baseOf,
-  checkRecipe,
-  defaultsFor,
-  parseRecipe,
-  type Recipe,
-  trainableModels,
-} from "../../training/index.ts";
-import { addressOf, LOAD_PATH, SCRIPT_PATH, TRAINING_PATH } from "./addresses.ts";
+import { askTrainer, checkRecipe, parseRecipe, type Recipe, requirePaths } from "../../training/index.ts";
+import { addressOf, LOAD_PATH, SCRIPT_PATH, STOP_PATH, TRAINING_PATH } from "./addresses.ts";
 import { LIVE_SCRIPT } from "./live-script.ts";
 import { livePartsOf, recipePage, recipesPage } from "./pages.ts";
-import { type Form, formOf, type Hints, recipeForm, sectionsIn } from "./recipe-form.ts";
+import { type Form, formOf, hintsFor, recipeForm, sectionsIn } from "./recipe-form.ts";
 import { start, stateOf, stop, type Training } from "./trainer.ts";
 
 const COOKIE = { httpOnly: true, sameSite: "Strict", path: TRAINING_PATH } as const;
@@ -21,24 +15,23 @@ const COOKIE = { httpOnly: true, sameSite: "Strict", path: TRAINING_PATH } as co
 type Handler = (context: Context) => Promise<Response>;
 
 export function trainingRoutes(training: Training): Hono {
-  const { shelf, manifest } = training;
-  const hintsFor = (form: Form): Hints => {
-    const bases = trainableModels(manifest);
-    const base = bases.find(({ id }) => id === form["model.base"]) ?? baseOf({}, manifest, "");
-    const defaults = defaultsFor(base, true);
-    return {
-      bases: bases.map(({ id }) => id),
-      defaults: { ...defaults, model: { ...defaults.model, base: baseOf({}, manifest, "").id } },
-    };
-  };
-  /** Only by name, so that no address reads any other file. */
+  const { shelf, manifest, folder } = training;
+  const list = async (notice?: string): Promise<Html> =>
+    recipesPage(await shelf.names(), await askTrainer(folder), notice);
+  const formPage = (form: Form, notice?: string): Html => recipeForm(form, hintsFor(form, manifest), notice);
+  /** Only by name, so that no address reads any other file. One that cannot be read can be written anew. */
   const withRecipe =
     (handle: (context: Context, recipe: Recipe) => Promise<Response>): Handler =>
     async (context) => {
       const name = context.req.param("name") ?? "";
-      return (await shelf.names()).includes(name)
-        ? handle(context, await shelf.find(name))
-        : context.notFound();
+      if (!(await shelf.names()).includes(name)) return context.notFound();
+      const recipe = await shelf.find(name).catch(describeError);
+      return typeof recipe === "string"
+        ? context.html(
+            formPage({ name, opened: name }, `${recipe} Mend the file, or save a new recipe over it.`),
+            400,
+          )
+        : handle(context, recipe);
     };
   const goTo = (context: Context, name: string, notice: string): Response => {
     setCookie(context, "done", notice, COOKIE);
@@ -49,11 +42,19 @@ export function trainingRoutes(training: Training): Hono {
     const form: Form = Object.fromEntries(new URLSearchParams(await context.req.text()));
     const name = form.name?.trim() ?? "";
     try {
-      await shelf.save(name, checkRecipe(sectionsIn(form), manifest, "The recipe"), form.opened);
+      const recipe = {
+        name,
+        path: shelf.pathOf(name),
+        written: checkRecipe(sectionsIn(form), manifest, "The recipe"),
+      };
+      if ((await askTrainer(folder)) === recipe.path)
+        throw new UserError("It is being trained. Stop it first, or choose another name.");
+      requirePaths(recipe);
+      await shelf.save(name, recipe.written, form.opened);
       return goTo(context, name, "Saved.");
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return context.html(recipeForm(form, hintsFor(form), `Not saved. ${error.message}`), 400);
+      return context.html(formPage(form, `Not saved. ${error.message}`), 400);
     }
   };
   const load: Handler = async (context) => {
@@ -61,25 +62,23 @@ export function trainingRoutes(training: Training): Hono {
     try {
       if (!(file instanceof File)) throw new UserError("Choose a file.");
       const written = parseRecipe(new Uint8Array(await file.arrayBuffer()), file.name);
-      const form = { ...formOf(checkRecipe(written, manifest, file.name)), name: parse(file.name).name };
-      return context.html(recipeForm(form, hintsFor(form), "Loaded. Check its paths, and save it."));
+      return context.html(
+        formPage({ ...formOf(written), name: parse(file.name).name }, "Loaded. Check it, and save it."),
+      );
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return context.html(recipesPage(await shelf.names(), `Not loaded. ${error.message}`), 400);
+      return context.html(await list(`Not loaded. ${error.message}`), 400);
     }
   };
   const act = withRecipe(async (context, recipe) => {
     const isStop = (await context.req.parseBody()).action === "stop";
-    const done = (isStop ? stop : start)(training, recipe);
-    const notice = await done.then(
-      async () => livePartsOf(await stateOf(training, recipe)).status,
-      describeError,
-    );
+    if (isStop && (await askTrainer(folder)) === recipe.path) await stop(training);
+    const notice = isStop ? "Stopped." : await start(training, recipe).then(() => "Started.", describeError);
     return goTo(context, recipe.name, notice);
   });
-  const edit = withRecipe(async (context, { name, written }) => {
-    const form = { ...formOf(written), name, opened: name };
-    return context.html(recipeForm(form, hintsFor(form)));
+  const edit = withRecipe(async (context, { name, path, written }) => {
+    const naming = path === shelf.pathOf(name) ? { name, opened: name } : { name: `my ${name}` };
+    return context.html(formPage({ ...formOf(written), ...naming }));
   });
   const show = withRecipe(async (context, recipe) =>
     context.html(recipePage(await stateOf(training, recipe), deleteCookie(context, "done", COOKIE))),
@@ -91,9 +90,10 @@ export function trainingRoutes(training: Training): Hono {
 
   return new Hono()
     .get(SCRIPT_PATH, (context) => context.body(LIVE_SCRIPT, 200, { "Content-Type": "text/javascript" }))
-    .get(TRAINING_PATH, async (context) => context.html(recipesPage(await shelf.names())))
+    .get(TRAINING_PATH, async (context) => context.html(await list()))
     .post(TRAINING_PATH, save)
     .post(LOAD_PATH, load)
+    .post(STOP_PATH, async (context) => stop(training).then(async () => context.html(await list("Stopped."))))
     .get(`${TRAINING_PATH}/:name`, show)
     .post(`${TRAINING_PATH}/:name`, act)
     .get(`${TRAINING_PATH}/:name/edit`, edit)

@@ -38,9 +38,6 @@ export async function start(
     await delay(POLL_MS);
 }
 
-export async function stop({ folder }: Training, recipe: Recipe): Promise<void> {
-  while ((await askTrainer(folder)) === recipe.path) {
-    await askTrainer(folder, "stop");
-    await delay(POLL_MS);
-  }
+export async function stop({ folder }: Training): Promise<void> {
+  while (await askTrainer(folder, "stop")) await delay(POLL_MS);
 }
