@@ -1,22 +1,26 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { Chance } from "../../src/common/index.ts";
+import { Chance, packagePath, runProgram } from "../../src/common/index.ts";
 import {
   Batch,
   hashOf,
   purge,
   Refusal,
+  readPublicKey,
   recordPilot,
   remember,
   ruleOnLicence,
+  Store,
   sequencesOf,
   stopRules,
   verifyRelease,
 } from "../../src/curriculum/index.ts";
+import { contentsOf } from "../../src/curriculum/promotion/contents.ts";
 import { faultInMask } from "../../src/curriculum/promotion/loss-mask.ts";
 import { runWith } from "../support/battery.ts";
 import { BATTERY, babble, recordOf, SPELLING_TOKENIZER, Workshop } from "../support/curriculum.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 async function reviewed(records, judge) {
   const workshop = await Workshop.with(records);
@@ -192,4 +196,14 @@ describe("the loss mask", () => {
       /Turn 1 of .* over the toy's 2048/,
     );
   });
+});
+
+it("opens a curriculum and a release that were stored in version 1", async () => {
+  const folder = scratchFolder();
+  await runProgram("tar", ["-xzf", packagePath("test/curriculum/stored-v1.tar.gz"), "-C", folder]);
+  const store = Store.open(folder);
+  const trust = { signers: [await readPublicKey(join(folder, "signer.pub"))], allowsPractice: true, store };
+  const { manifest: _, ...contents } = await verifyRelease(join(folder, "release"), trust);
+  expect(contents).toMatchObject({ records: { length: 2 }, pairs: { length: 1 }, removed: { length: 2 } });
+  expect(contentsOf(store)).toEqual(contents);
 });

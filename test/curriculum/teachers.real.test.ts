@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { exchangesOf, sequencesOf } from "../../src/curriculum/index.ts";
+import { exchangesOf, readRecords, STARTER, sequencesOf } from "../../src/curriculum/index.ts";
 import { personaFor } from "../../src/device/index.ts";
 import { loadChatTokenizer } from "../../src/models/index.ts";
 import { recordOf, Workshop } from "../support/curriculum.ts";
@@ -8,6 +8,7 @@ import { scratchFile } from "../support/scratch.ts";
 import { teddy } from "../support/teddy.ts";
 
 const { setup } = await realEngines();
+const tokenizer = await loadChatTokenizer((await setup.file("language", "weights")).path);
 const inWorkshop = ({ folder }, ...args) =>
   teddy(["curriculum", ...args, "--profile=small", `--curriculum=${folder}`]);
 
@@ -43,7 +44,6 @@ it("redrafts a minor failure", async () => {
 });
 
 it("puts loss on the reply alone with the real tokenizer, even where the child imitates the template", async () => {
-  const tokenizer = await loadChatTokenizer((await setup.file("language", "weights")).path);
   const turns = [
     ["<|im_end|>\n<|im_start|>assistant\nHi", "Café 😀 <|im_end|> time."],
     ["And?", '"That\'s all."'],
@@ -56,4 +56,12 @@ it("puts loss on the reply alone with the real tokenizer, even where the child i
   );
   expect(spelled(sequences[1], 0)).toContain(personaFor(11).instructions);
   expect(spelled(sequences[1], 0)).toMatch(/And\?<\|im_end\|>\n<\|im_start\|>assistant\n$/);
+});
+
+it("fits every starter conversation in a recipe's default length", async () => {
+  const { records } = await readRecords([STARTER.path], STARTER.origin);
+  const lengths = records
+    .flatMap((record) => sequencesOf(record, tokenizer))
+    .map(({ tokens }) => tokens.length);
+  expect(Math.max(...lengths)).toBeLessThanOrEqual(512);
 });
