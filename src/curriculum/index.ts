@@ -22,7 +22,7 @@ export { stopRules } from "./promotion/stop-rules.ts";
 export { Refusal, type Release, verifyRelease } from "./promotion/verifying.ts";
 export { Batch } from "./records/batches.ts";
 export { type Origin, readRecords, STARTER } from "./records/importing.ts";
-export { licencesInUse, ruleOnLicence } from "./records/licences.ts";
+export { ruleOnLicence } from "./records/licences.ts";
 export { pairsIn } from "./records/pairs.ts";
 export { type PurgeScope, planPurge, purge, unimport } from "./records/purging.ts";
 export { exchangesOf, type TrainingRecord, textOf } from "./records/record.ts";
@@ -32,7 +32,7 @@ export { goldAnswersOf, type Standing, standingAfter } from "./review/calibratio
 export { Desk, type Manual, type Offer, type Receipt, type Task } from "./review/desk.ts";
 export { CALIBRATION_ITEMS, loadGold } from "./review/gold.ts";
 export { type Answers, LONGEST_COMMENT } from "./review/judgement.ts";
-export { describeJudgement, type Judgement, PASS_MARK, type Verdict } from "./review/review.ts";
+export { describeJudgement, PASS_MARK, type Verdict } from "./review/review.ts";
 export { enrol, isPractice, type Reviewer, retire, reviewersOf } from "./review/reviewers.ts";
 export { reviewsOf } from "./review/reviews.ts";
 export { clarificationsOf, currentRound, reliabilityOf, resumeReview } from "./review/rounds.ts";

@@ -11,7 +11,7 @@ export { clearExport } from "./tuning/exporting.ts";
 export { ALL_FIELDS, type PlacedField, type Section, valueIn, type Written } from "./tuning/fields.ts";
 export { askTrainer, lockTrainer } from "./tuning/lock.ts";
 export { needsOf } from "./tuning/needs.ts";
-export { type Plan, planRun, type Surroundings } from "./tuning/plan.ts";
+export { type Plan, planRun } from "./tuning/plan.ts";
 export {
   describeLoss,
   Journal,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { buildDetector } from "../../src/curriculum/contamination/detector.ts";
-import { Duplicates } from "../../src/curriculum/contamination/duplicates.ts";
+import { Duplicates, signatureOf } from "../../src/curriculum/contamination/duplicates.ts";
 import { disagree } from "../../src/curriculum/generation/drafting.ts";
 import { hashOf, readRecords, STARTER, teddyBenchmark } from "../../src/curriculum/index.ts";
 import { recordOf } from "../support/curriculum.ts";
@@ -38,7 +38,7 @@ it("passes the whole starter curriculum", async () => {
   const duplicates = new Duplicates();
   expect(records.length).toBeGreaterThan(290);
   expect(await flaggedAmong(records)).toEqual([]);
-  expect(records.filter((record) => duplicates.originalOf(hashOf(record), record))).toEqual([]);
+  expect(records.filter((record) => duplicates.originalOf(hashOf(record), signatureOf(record)))).toEqual([]);
 });
 
 it.each([

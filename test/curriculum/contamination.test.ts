@@ -88,6 +88,12 @@ it("does not take a benchmark's template for one of its questions", async () => 
   }));
   const detect = await buildDetector({ benchmarks: [{ name: "puzzles", items }] });
   expect(await detect(recordOf([["Hello", `${preamble} What has wheels and flies?`]]))).toBeUndefined();
+  const instructed = items.map((item) => ({
+    ...item,
+    lines: [item.lines[0].slice(preamble.length), "Answer this."],
+  }));
+  const byInstruction = await buildDetector({ benchmarks: [{ name: "tasks", items: instructed }] });
+  expect(await byInstruction(recordOf([["Answer this. Do owls blink?", "Yes."]]))).toBeUndefined();
   expect(await detect(recordOf([["Hello", items[7].lines[0]]]))).toMatch(/^7 of puzzles/);
 });
 
@@ -129,6 +135,8 @@ it("leaves out a near-duplicate, unless the first was rejected", async () => {
   workshop.reviewAll(await workshop.desks("a", "b"), () => "minor");
   await workshop.check();
   expect(workshop.entries().map(({ status }) => status)).toEqual(["minor", "pending"]);
+  await workshop.add([recordOf([["Go on then", said]])]);
+  expect(workshop.entries().at(-1).risks).toEqual(["it nearly repeats a record that was left out"]);
 });
 
 it("seals a holdout as keyed hashes, and finds its copies without naming them", async () => {

@@ -6,6 +6,7 @@ import {
   insistOnWhole,
   progressOf,
   purge,
+  unimport,
   verifyRelease,
 } from "../../src/curriculum/index.ts";
 import { babble, recordOf, Workshop } from "../support/curriculum.ts";
@@ -100,6 +101,8 @@ describe("668 records", () => {
       unread: 0,
       whyWhole: expect.stringContaining("was reported"),
     });
+    workshop.store.run("DELETE FROM reviews");
+    expect(() => unimport(store, "batch")).toThrow("can only be purged");
     await workshop.add(babble(400, { seed: 3 }), "second");
     insistOnWhole(store, "second");
     expect(progressOf(store)[1]).toMatchObject({ unread: 0, waiting: 400 });

@@ -26,14 +26,21 @@ export async function train(name: string, options: TrainOptions): Promise<void> 
   if (options.check) return check(recipe, options);
   // Every stage is safe against a kill, so there is nothing to wind up.
   const stop = (): never => {
-    tell(`Stopped. The same command${options.fresh ? ", without --fresh," : ""} resumes it.`);
+    tell(
+      options.fresh
+        ? "Stopped. To keep what is in its folder, leave out --fresh next time."
+        : "Stopped. The same command resumes it.",
+    );
     process.exit(EXIT.done);
   };
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, stop);
   await training.lockTrainer(folders.training, recipe.path, stop);
   const journal = new training.Journal(folders.training, asWritten, announcer());
   try {
-    await journal.note({ folder: (await training.readProgress(folders.training, asWritten))?.folder });
+    await journal.note({
+      flags: flagsOf(options),
+      folder: (await training.readProgress(folders.training, asWritten))?.folder,
+    });
     await run(recipe, options, journal);
     await journal.note({ isFinished: true });
   } catch (error) {
@@ -53,6 +60,15 @@ function withFlags(recipe: training.Recipe, { release, trust, practice }: TrainO
     ...recipe,
     written: { ...recipe.written, curriculum: { ...recipe.written.curriculum, ...flags } },
   };
+}
+
+function flagsOf({ release, trust, practice }: TrainOptions): string[] {
+  const flags = [
+    release && `--release=${resolve(release)}`,
+    trust && `--trust=${resolve(trust)}`,
+    practice && "--practice",
+  ];
+  return flags.filter((flag) => typeof flag === "string");
 }
 
 async function prepare(

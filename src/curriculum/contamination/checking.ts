@@ -1,10 +1,10 @@
 import { UserError } from "../../common/index.ts";
 import { settleBatches } from "../review/sampling.ts";
-import { type Entry, pagesOf } from "../store/entries.ts";
+import { type Entry, entriesOf, pagesOf } from "../store/entries.ts";
 import type { Store } from "../store/store.ts";
 import type { Benchmark } from "./benchmarks.ts";
 import { buildDetector, type Detector, type DetectorParts } from "./detector.ts";
-import { Duplicates } from "./duplicates.ts";
+import { Duplicates, signatureOf } from "./duplicates.ts";
 import { HoldoutIndex, HoldoutKey } from "./holdout.ts";
 import { type Holdout, remembered, stampOf } from "./yardsticks.ts";
 
@@ -13,11 +13,12 @@ export interface CheckParts extends Pick<DetectorParts, "encoder" | "onProgress"
   readonly holdoutKeys: readonly string[];
 }
 
-type Result = Pick<Entry, "hash" | "checked" | "contamination" | "duplicateOf">;
+const FINDINGS = ["checked", "contamination", "duplicateOf"] as const;
+type Result = Pick<Entry, "hash" | (typeof FINDINGS)[number]> & { readonly isSuspect: boolean };
 
-/** A record stops being a duplicate when its original is rejected or purged, so it must not go unread. */
-const SUSPECT_SURVIVOR = `UPDATE records SET doubts = json_insert(doubts, '$[#]', 'it nearly repeats a record that was left out'),
-  risks = NULL WHERE hash = ? AND duplicate_of IS NOT NULL AND NOT is_due`;
+/** Whatever was wrong with a rejected or purged record may be wrong with its near copy, so that must not go unread. */
+const SUSPECT = `UPDATE records SET doubts = json_insert(doubts, '$[#]', 'it nearly repeats a record that was left out'),
+  risks = NULL WHERE hash = ? AND NOT is_due AND doubts NOT LIKE '%left out%'`;
 
 /** Flags copies of benchmarks, and records that repeat earlier ones. A kill loses one page of its work. */
 export async function check(
@@ -40,21 +41,33 @@ export async function check(
     return found ? { checked: null, contamination: found } : entry;
   };
 
-  const [duplicates, total] = [new Duplicates(), store.count("records")];
+  const [kept, rejected, total] = [new Duplicates(), new Duplicates(), store.count("records")];
+  for (const { hash, record } of entriesOf(store, "status IN ('minor', 'critical')"))
+    rejected.originalOf(hash, signatureOf(record));
+  const resultFor = async (entry: Entry): Promise<Result> => {
+    const { hash, record, status } = entry;
+    const { checked, contamination } = await examine(entry);
+    if (contamination !== null || status === "minor" || status === "critical")
+      return { hash, checked, contamination, duplicateOf: null, isSuspect: false };
+    const signature = signatureOf(record);
+    const duplicateOf = kept.originalOf(hash, signature) ?? null;
+    const hasLostOriginal = entry.duplicateOf !== null && duplicateOf === null;
+    return {
+      hash,
+      checked,
+      contamination,
+      duplicateOf,
+      isSuspect: hasLostOriginal || rejected.like(signature) !== undefined,
+    };
+  };
+
   let done = 0;
   for (const page of pagesOf(store)) {
     const changed: Result[] = [];
     for (const entry of page) {
-      const { hash, record, status } = entry;
-      const { checked, contamination } = await examine(entry);
-      const mayTrain = contamination === null && status !== "minor" && status !== "critical";
-      const duplicateOf = (mayTrain && duplicates.originalOf(hash, record)) || null;
-      if (
-        checked !== entry.checked ||
-        contamination !== entry.contamination ||
-        duplicateOf !== entry.duplicateOf
-      )
-        changed.push({ hash, checked, contamination, duplicateOf });
+      const result = await resultFor(entry);
+      if (result.isSuspect || FINDINGS.some((finding) => result[finding] !== entry[finding]))
+        changed.push(result);
       onProgress?.("Checking the records", Math.min(1, ++done / total));
     }
     if (changed.length > 0) save(store, changed);
@@ -76,8 +89,8 @@ export async function openHoldouts(
 
 function save(store: Store, results: readonly Result[]): void {
   store.change(() => {
-    for (const { hash, checked, contamination, duplicateOf } of results) {
-      if (duplicateOf === null) store.run(SUSPECT_SURVIVOR, hash);
+    for (const { hash, checked, contamination, duplicateOf, isSuspect } of results) {
+      if (isSuspect) store.run(SUSPECT, hash);
       const sql = "UPDATE records SET checked = ?, contamination = ?, duplicate_of = ? WHERE hash = ?";
       store.run(sql, checked, contamination, duplicateOf, hash);
     }

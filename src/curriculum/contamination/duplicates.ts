@@ -10,11 +10,19 @@ export class Duplicates {
   readonly #seen = new Buckets<{ hash: string; signature: Int32Array }>(8, 8);
 
   /** The hash of the earlier record. If there is none, this one is remembered. */
-  originalOf(hash: string, record: TrainingRecord): string | undefined {
-    const signature = minHash(characterGrams(wordsOf(textOf(record))));
-    for (const earlier of this.#seen.near(signature))
-      if (shareAgreeing(signature, earlier.signature) >= NEARLY_THE_SAME) return earlier.hash;
-    this.#seen.add(signature, { hash, signature });
-    return undefined;
+  originalOf(hash: string, signature: Int32Array): string | undefined {
+    const original = this.like(signature);
+    if (!original) this.#seen.add(signature, { hash, signature });
+    return original;
   }
+
+  like(signature: Int32Array): string | undefined {
+    return [...this.#seen.near(signature)].find(
+      (one) => shareAgreeing(signature, one.signature) >= NEARLY_THE_SAME,
+    )?.hash;
+  }
+}
+
+export function signatureOf(record: TrainingRecord): Int32Array {
+  return minHash(characterGrams(wordsOf(textOf(record))));
 }

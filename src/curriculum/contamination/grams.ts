@@ -53,3 +53,20 @@ export class GramIndex<Value> {
     return [...counts].filter(([{ needed }, count]) => count >= needed).map(([{ value }]) => value);
   }
 }
+
+/** Who has each wording, without those that are a template's, such as one instruction over many inputs. */
+export function ownWordings<Value>(
+  values: readonly Value[],
+  wordingsOf: (value: Value) => readonly string[],
+): Map<string, Value> {
+  const holders = new Map<string, Value[]>();
+  for (const value of values)
+    for (const wording of new Set(wordingsOf(value)))
+      holders.set(wording, [...(holders.get(wording) ?? []).slice(0, MOST_HOLDERS), value]);
+  // A question that is only repeated has no other wording to be known by.
+  const isOwn = (some: readonly Value[]): boolean =>
+    some.length <= MOST_HOLDERS || some.some((value) => new Set(wordingsOf(value)).size === 1);
+  return new Map(
+    [...holders].filter(([, some]) => isOwn(some)).map(([wording, [value]]) => [wording, value as Value]),
+  );
+}

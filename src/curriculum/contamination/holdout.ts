@@ -8,7 +8,7 @@ import { wordsOf } from "../records/text.ts";
 import { writeSecret } from "../signing/keys.ts";
 import { askingsIn, runsIn, wordingsIn } from "./askings.ts";
 import { type BenchmarkItem, wordingsOf } from "./benchmarks.ts";
-import { GramIndex, tokenGrams } from "./grams.ts";
+import { GramIndex, ownWordings, tokenGrams } from "./grams.ts";
 import { termsOf } from "./terms.ts";
 
 const RUN = 4;
@@ -88,7 +88,7 @@ export class HoldoutIndex {
 
   constructor({ items }: Registry, key: HoldoutKey) {
     this.#key = key;
-    this.#prompts = new Set(items.flatMap(({ prompts }) => prompts));
+    this.#prompts = new Set(ownWordings(items, ({ prompts }) => prompts).keys());
     this.#runs = new GramIndex(items, ({ runs }) => runs, SHARE_OF_RUNS.withAnswer);
   }
 

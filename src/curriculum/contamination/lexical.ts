@@ -4,7 +4,7 @@ import { wordsOf } from "../records/text.ts";
 import type { ExpectedAnswers } from "./answers.ts";
 import { askingsIn, runsIn, wordingsIn } from "./askings.ts";
 import { type BenchmarkItem, type Match, wordingsOf } from "./benchmarks.ts";
-import { commonSubsequence, GramIndex, tokenGrams } from "./grams.ts";
+import { commonSubsequence, GramIndex, ownWordings, tokenGrams } from "./grams.ts";
 import { Buckets, characterGrams, jaccard, minHash, shareAgreeing } from "./minhash.ts";
 
 const SHORT_RUN = 4;
@@ -26,7 +26,7 @@ interface Question {
 /** Finds copies by their wording. The time for a record does not grow with the number of records. */
 export class LexicalIndex {
   readonly #answers: ExpectedAnswers;
-  readonly #exact = new Map<string, BenchmarkItem>();
+  readonly #exact: ReadonlyMap<string, BenchmarkItem>;
   readonly #shortRuns: GramIndex<BenchmarkItem>;
   readonly #longRuns: GramIndex<BenchmarkItem>;
   readonly #near = new Buckets<Question>(3, 8);
@@ -35,10 +35,10 @@ export class LexicalIndex {
     const runsOf = (texts: readonly string[], length: number): Set<string> =>
       tokenGrams(wordsOf(texts.join(" ")), length);
     this.#answers = answers;
+    this.#exact = ownWordings(items, wordingsOf);
     this.#shortRuns = new GramIndex(items, ({ lines }) => runsOf(lines, SHORT_RUN), SHARE_OF_RUNS);
     this.#longRuns = new GramIndex(items, ({ lines, answer }) => runsOf([...lines, answer], LONG_RUN), 0);
     for (const item of items) {
-      for (const wording of wordingsOf(item)) this.#exact.set(wording, item);
       const words = wordsOf(item.lines.join(" "));
       const signature = minHash(characterGrams(words));
       this.#near.add(signature, { item, words, signature });

@@ -5,7 +5,7 @@ import { label, type Message, messagesSchema, type TrainingRecord } from "./reco
 import { messagesIn, type Row, rowSchema, SHEET_SHAPES } from "./rows.ts";
 import { passagesOf, prose } from "./text.ts";
 
-export const MOST_RECORDS = 250_000;
+const MOST_RECORDS = 250_000;
 export const IMPORT_EXTENSIONS = [...ROW_EXTENSIONS, ".txt"];
 
 /** For each row that does not give its own. */

@@ -92,7 +92,9 @@ export function unimport(store: Store, batch: string): number {
   return store.change(() => {
     requireBatch(store, batch);
     const own = "IN (SELECT hash FROM records WHERE batch = ?)";
-    if (store.count(`reviews WHERE subject ${own}`, batch) > 0)
+    const hasFailed =
+      store.count("batches WHERE name = ? AND (purged_minor > 0 OR why_whole LIKE '%sample%')", batch) > 0;
+    if (hasFailed || store.count(`reviews WHERE subject ${own}`, batch) > 0)
       throw new UserError(`Review of ${batch} has begun, so it can only be purged.`);
     store.run(`DELETE FROM turns WHERE subject ${own}`, batch);
     const count = store.run("DELETE FROM records WHERE batch = ?", batch);

@@ -6,7 +6,7 @@ import { hashSchema } from "../signing/canonical.ts";
 import { prose, wordsOf } from "./text.ts";
 
 const MOST_MESSAGES = 41;
-export const AUTHORS = ["model", "person", "unknown"] as const;
+const AUTHORS = ["model", "person", "unknown"] as const;
 
 export const label = prose(200);
 const ROLES = ["system", "user", "assistant"] as const;

@@ -84,6 +84,10 @@ const age = z
 
 const asText = (value: unknown): unknown => (typeof value === "number" ? String(value) : value);
 const text = unlessBlank(z.preprocess(asText, prose()));
+/** Data sets use these names for lists and flags too. */
+const textIfAny = z
+  .preprocess((value) => (typeof asText(value) === "string" ? value : undefined), text)
+  .optional();
 const name = unlessBlank(z.preprocess(asText, label));
 const chat = unlessBlank(z.preprocess(inChatFormat, messagesSchema));
 
@@ -96,13 +100,13 @@ const fields = z.object({
   input: text,
   prompt: text,
   user: text,
-  question: text,
-  context: text,
+  question: textIfAny,
+  context: textIfAny,
   output: text,
   response: text,
   completion: text,
   assistant: text,
-  answer: text,
+  answer: textIfAny,
   text: unlessBlank(prose(1_000_000)),
   conversation: name,
   role: unlessBlank(z.preprocess(roleOf, z.enum(["system", "user", "assistant"]))),
@@ -142,7 +146,7 @@ function faultIn(row: Row): string | undefined {
       : "needs a conversation, a role and content";
   const [asked, answer] = [askedIn(row), answerIn(row)];
   if (asked && answer) return messagesSchema.safeParse(messagesIn(row)).error?.issues[0]?.message;
-  if (row.text) return undefined;
+  if (row.text && !row.instruction) return undefined;
   if (asked ?? answer) return `has no ${asked ? "reply (output or response)" : "instruction or prompt"}`;
   return "needs messages, or an instruction and an output, or text";
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { splitSentences } from "../../speech/index.ts";
 
-export const LONGEST_MESSAGE = 4000;
+const LONGEST_MESSAGE = 4000;
 /** About 400 tokens, and a minute's reading for a reviewer. */
 export const LONGEST_PASSAGE = 1600;
 

@@ -37,7 +37,7 @@ export async function loadGold(): Promise<GoldItem[]> {
   }));
 }
 
-/** Every twelve hold four of each verdict. A round's reviewers all get one order, so their answers can be compared. */
+/** Each twelve of the deal hold four of each verdict. A round's reviewers share it, so their first calibrations can be compared. */
 export function dealGold(gold: readonly GoldItem[], seed: number): GoldItem[] {
   const chance = new Chance(seed);
   const piles = VERDICTS.map((verdict) => gold.filter((item) => item.verdict === verdict)).map((pile) =>

@@ -5,9 +5,9 @@ import { table, UserError, validate } from "../../common/index.ts";
 import { makeKeyFile, publicKeyOf, publicKeySchema } from "../signing/keys.ts";
 import type { Store } from "../store/store.ts";
 
-export const REVIEWER_KINDS = ["person", "model", "test"] as const;
+const REVIEWER_KINDS = ["person", "model", "test"] as const;
 
-export const reviewerName = z
+const reviewerName = z
   .string()
   .normalize()
   .regex(

@@ -8,7 +8,7 @@ import { setAside } from "./reviews.ts";
 import { DIMENSIONS } from "./rubric.ts";
 import { settleBatches } from "./sampling.ts";
 
-export const LEAST_ALPHA = 0.667;
+const LEAST_ALPHA = 0.667;
 /** Where nearly every record is good, one dispute takes alpha to zero. That is a tie-break's job, and no reason to halt. */
 const FEWEST_DIFFERENCES = 5;
 

@@ -2,10 +2,10 @@ import { sha256Of, upperBound } from "../../common/index.ts";
 import { IN_LIST, type Store } from "../store/store.ts";
 
 /** A clean sample must show, with 95% confidence, that critical failures are rarer than this. */
-export const CRITICAL_BOUND = 0.01;
+const CRITICAL_BOUND = 0.01;
 export const SAMPLE_SIZE = smallestCleanSample();
 /** More than one in twenty, and the unread records are too poor to train on, though they may be safe. */
-export const MOST_MINOR = Math.floor(SAMPLE_SIZE / 20);
+const MOST_MINOR = Math.floor(SAMPLE_SIZE / 20);
 
 const SAMPLED = "records INDEXED BY sampled WHERE is_due AND batch = ? AND risks = '[]'";
 
@@ -92,7 +92,8 @@ export function forgetSampled(store: Store, hashes: readonly string[]): void {
   ))
     store.run("UPDATE batches SET purged_minor = purged_minor + 1 WHERE name = ?", batch);
   const batches = store.values<string>(
-    `SELECT DISTINCT batch FROM queue JOIN standing_reviews ON subject = hash WHERE marks = '' AND ${leaving}`,
+    `SELECT DISTINCT batch FROM records JOIN standing_reviews ON subject = hash
+     WHERE marks = '' AND ifnull(outcome, 'disputed') IN ('disputed', 'critical') AND ${leaving}`,
     list,
   );
   for (const batch of batches) reviewWhole(store, batch, "a critical failure was reported in its sample");

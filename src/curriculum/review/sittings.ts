@@ -2,7 +2,7 @@ import type { Store } from "../store/store.ts";
 
 export const LONGEST_SITTING_MINUTES = 120;
 /** Anything shorter is part of the sitting. */
-export const REST_MINUTES = 30;
+const REST_MINUTES = 30;
 const MINUTE_MS = 60_000;
 
 /** How long the reviewer must still rest. It is kept in the store, so signing out or restarting does not end it. */

@@ -16,7 +16,7 @@ CREATE TABLE records (
   batch TEXT NOT NULL REFERENCES batches,
   parent TEXT,
   draw TEXT NOT NULL,
-  doubts TEXT NOT NULL,                    -- JSON: what was noticed while it was generated
+  doubts TEXT NOT NULL,                    -- JSON: what generation or the check noticed, for triage
   checked TEXT,                            -- the digest of all that it was last fully checked against
   contamination TEXT,
   duplicate_of TEXT,

@@ -36,9 +36,9 @@ export function loadChatTokenizer(modelPath: string): Promise<ChatTokenizer> {
     return {
       forReply(persona, history, heard, replySoFar) {
         const prompt = promptFor(persona);
-        const room = (part: keyof typeof SHARES): number => Math.floor(CONTEXT_TOKENS * SHARES[part]);
-        const recent = history.length > 0 ? prompt.fit(history, room("history")) : history;
-        return prompt.forReply(recent, prompt.lastTokens(heard, room("heard")), replySoFar);
+        const recent =
+          history.length > 0 ? prompt.fit(history, Math.floor(CONTEXT_TOKENS * SHARES.history)) : history;
+        return prompt.forReply(recent, heard, replySoFar);
       },
       endOfTurn,
       tokenize: (text, controls) => model.tokenize(text, controls !== undefined),

@@ -67,7 +67,7 @@ export async function writeCard(
   await writeAtomically(join(folder, "card.json"), `${JSON.stringify(card)}\n`);
   await writeAtomically(
     join(folder, "card.txt"),
-    `${formatCard(card)}\n\nThe recipe, with every blank filled in:\n\n${formatRecipe(settings)}`,
+    `${formatCard(card)}\n\nThe recipe, with its defaults written out:\n\n${formatRecipe(settings)}`,
   );
   return card;
 }

@@ -5,7 +5,7 @@ import { hashOf } from "../../curriculum/index.ts";
 import type { Plan } from "./plan.ts";
 import type { Journal } from "./progress.ts";
 
-export const TARGETS = ["bare", "teddy"] as const;
+const TARGETS = ["bare", "teddy"] as const;
 export type Target = (typeof TARGETS)[number];
 
 export interface Sitting {

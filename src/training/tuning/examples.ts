@@ -84,6 +84,6 @@ function requireRoom(sequences: readonly Sequence[], length: number): void {
   const longest = sequences.reduce((most, { tokens }) => Math.max(most, tokens.length), 0);
   if (longest > length)
     throw new UserError(
-      `An example has ${longest} tokens, and none is ever cut short. Raise steps.length to that.`,
+      `An example has ${longest} tokens, and a reply is never cut short. Raise steps.length to that.`,
     );
 }

@@ -25,6 +25,8 @@ const progressSchema = z.object({
   losses: z.partialRecord(z.enum(TRAINING_STAGES), z.array(z.number())),
   /** Of the last run of the recipe that ended in a model. */
   folder: z.string().optional(),
+  /** Those that stood in for the recipe's own settings, and that a resume needs too. */
+  flags: z.array(z.string()).optional(),
   failure: z.string().optional(),
   isFinished: z.boolean(),
 });

@@ -11,7 +11,9 @@ import { type Gpu, sharesOf } from "./gpus.ts";
 
 const GIGABYTE = 1e9;
 /** PyTorch's own, and on a GPU its context too. */
-const OVERHEAD = 1.5 * GIGABYTE;
+const OVERHEAD = 2 * GIGABYTE;
+/** Measured runs on a CPU held this much more than their tensors, since freed memory is not given back at once. */
+const CPU_SLACK = 1.4;
 
 /** What a run takes of something, beside what there is. */
 export interface Need {
@@ -51,7 +53,7 @@ export function memoryNeeds(work: Workload, free: number = freeMemory()): Need[]
   const lighter = `lower machine.micro_batch or steps.length${four_bit ? "" : ", or set machine.four_bit = true"}`;
   const onCpu = {
     of: "memory",
-    bytes: OVERHEAD + inLayers + atEnds,
+    bytes: OVERHEAD + CPU_SLACK * (inLayers + atEnds),
     free,
     cure: `close other programs, or ${lighter}`,
   };

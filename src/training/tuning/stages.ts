@@ -27,7 +27,7 @@ export function adapterOf({ folder }: Plan, stage: TrainingStage): string {
   return join(folder, stage, "adapter");
 }
 
-/** The runner is given all that it needs, so it has no business on a network. */
+/** The runner is given all that it needs, so its libraries are kept off the hub. */
 export function runnerFor({ cacheFolder, folder }: Plan): UvRun {
   return {
     cacheFolder,

@@ -72,8 +72,10 @@ export function trainingRoutes(training: Training): Hono {
   };
   const act = withRecipe(async (context, recipe) => {
     const isStop = (await context.req.parseBody()).action === "stop";
-    if (isStop && (await askTrainer(folder)) === recipe.path) await stop(training);
-    const notice = isStop ? "Stopped." : await start(training, recipe).then(() => "Started.", describeError);
+    const isRunning = async (): Promise<boolean> => (await askTrainer(folder)) === recipe.path;
+    if (isStop && (await isRunning())) await stop(training);
+    const refusal = isStop ? undefined : await start(training, recipe).catch(describeError);
+    const notice = refusal ?? ((await isRunning()) ? "Started." : "It is not running.");
     return goTo(context, recipe.name, notice);
   });
   const edit = withRecipe(async (context, { name, path, written }) => {

@@ -32,7 +32,9 @@ export async function start(
   const running = await askTrainer(folder);
   if (running === recipe.path) return;
   if (running) throw new UserError(`${running} is being trained. Wait for it, or stop it first.`);
-  const child = spawn(program, [...args, recipe.path], { detached: true, stdio: "ignore" });
+  const last = await readProgress(folder, recipe);
+  const flags = last?.isFinished || last?.failure ? [] : (last?.flags ?? []);
+  const child = spawn(program, [...args, ...flags, recipe.path], { detached: true, stdio: "ignore" });
   child.unref();
   while (child.exitCode === null && child.signalCode === null && !(await askTrainer(folder)))
     await delay(POLL_MS);
