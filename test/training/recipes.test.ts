@@ -159,7 +159,7 @@ describe("the examples", () => {
     rejected: [talk.messages[1]],
     original: talk,
   };
-  const release = { records: [talk, { text: "abcdefgh" }], pairs: [pair] };
+  const release = { records: [talk, { text: "abcdefgh", factors: {} }], pairs: [pair] };
 
   it("come from all of a release, each kind in its own stage", () => {
     expect(stagesFor(release, filled({}))).toEqual(["pretraining", "fine_tuning", "preference"]);
