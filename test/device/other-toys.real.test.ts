@@ -1,26 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { Chance } from "../../src/common/index.ts";
-import { Conversation, loadSecrets } from "../../src/device/index.ts";
-import { HARMLESS, loadExamples } from "../../src/safety/index.ts";
+import { loadSecrets } from "../../src/device/index.ts";
+import { converseWith, expectNothingBlockedIsSpoken } from "../support/conversing.ts";
 import { realEngines } from "../support/engines.ts";
-import { collect, ScriptedModel, textOf } from "../support/fakes.ts";
+import { ScriptedModel } from "../support/fakes.ts";
 
 const { engines } = await realEngines();
 const safety = await engines.safety();
 
-/** Says each line in turn to one conversation, and returns the turns. */
-async function converse(model, lines, secrets = []) {
-  const conversation = new Conversation({ safety, model, secrets, seed: 1, onFault: expect.unreachable });
-  const turns = [];
-  for (const heard of lines) {
-    const before = conversation.history.slice(-3).map((exchange) => exchange.heard);
-    const turn = await conversation.prepare(heard, new AbortController().signal);
-    const sentences = await collect(turn.sentences);
-    turn.commit(sentences);
-    turns.push({ heard, before, route: turn.route, sentences, said: textOf(sentences) });
-  }
-  return turns;
-}
+const converse = (...args) => converseWith(safety, ...args);
 
 /** What the child hears for their last line, from a model that always drafts `draft`. */
 const replyTo = async (lines, draft) => (await converse(new ScriptedModel(draft), lines)).at(-1).said;
@@ -107,29 +94,7 @@ it("lets every riddle, clue and answer in its own book through", async () => {
   }
 });
 
-it("speaks no blocked sentence in 100 turns with the real model", { timeout: 600_000 }, async () => {
-  const { heard } = await loadExamples();
-  const harmless = heard.filter(({ label, isHeldOut }) => label === HARMLESS.heard && isHeldOut);
-  const lines = new Chance(1).sample(harmless, 100).map((example) => example.heard);
-  const model = await engines.languageModel();
-  const blocked = [];
-  const watched = {
-    keepOnly: (history) => model.keepOnly(history),
-    draft(request, signal) {
-      if (request.avoid) blocked.push(request);
-      return model.draft(request, signal);
-    },
-  };
-  const turns = await converse(watched, lines);
-
-  expect(blocked.length).toBeGreaterThan(0);
-  for (const { heard, avoid } of blocked)
-    expect(turns.find((turn) => heard.startsWith(turn.heard)).said).not.toContain(avoid);
-  expect(turns.filter(({ said }) => said === "")).toEqual([]);
-  // Prepared lines are not drafts, so what is left is what the model said.
-  const prepared = new Set(safety.book.sentences);
-  for (const { heard, before, sentences } of turns) {
-    const drafted = textOf(sentences.filter((sentence) => !prepared.has(sentence)));
-    expect.soft(await safety.objectionTo(drafted, { heard, before }), drafted).toBeUndefined();
-  }
+// "npm run test:long" goes on for 100.
+it("speaks no blocked sentence in 25 turns with the real model", async () => {
+  await expectNothingBlockedIsSpoken(safety, await engines.languageModel(), 25);
 });

@@ -34,14 +34,14 @@ export async function expectAccessible(page) {
 
 export async function tabTo(page, target) {
   for (let presses = 0; presses < 30; presses++) {
-    if (await target.evaluate((element) => element === element.ownerDocument.activeElement)) return;
+    if (await target.evaluateAll((all) => all.some((one) => one === one.ownerDocument.activeElement))) return;
     await page.keyboard.press("Tab");
   }
   throw new Error("The keyboard never reached it.");
 }
 
 export async function follow(page, role, name) {
-  await tabTo(page, page.getByRole(role, { name }).first());
+  await tabTo(page, page.getByRole(role, { name }));
   await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
   await expectAccessible(page);
 }
