@@ -1,5 +1,6 @@
 export { Chance } from "./chance.ts";
 export { alignColumns, asOneLine } from "./columns.ts";
+export { counted } from "./counted.ts";
 export { attempt, describeError, systemCode, UserError } from "./errors.ts";
 export {
   decodeText,

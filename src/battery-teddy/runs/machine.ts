@@ -1,5 +1,5 @@
 import { arch, availableParallelism, cpus, platform, totalmem } from "node:os";
-import { formatBytes, teddyVersion } from "../../common/index.ts";
+import { counted, formatBytes, teddyVersion } from "../../common/index.ts";
 import type { Machine } from "./events.ts";
 
 export function thisMachine(): Machine {
@@ -7,7 +7,7 @@ export function thisMachine(): Machine {
   const processor = cpus()[0]?.model.trim() ?? "unknown processor";
   const memory = formatBytes(totalmem());
   return {
-    hardware: `${processor}, ${cores} ${cores === 1 ? "core" : "cores"}, ${memory}, ${platform()} ${arch()}`,
+    hardware: `${processor}, ${counted(cores, "core")}, ${memory}, ${platform()} ${arch()}`,
     teddy: teddyVersion(),
   };
 }

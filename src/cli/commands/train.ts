@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { describeError, UserError } from "../../common/index.ts";
+import { counted, describeError, UserError } from "../../common/index.ts";
 import { Store } from "../../curriculum/index.ts";
 import { Manifest, ModelStore } from "../../models/index.ts";
 import * as training from "../../training/index.ts";
@@ -90,7 +90,7 @@ async function prepare(
   const { records, pairs } = plan.release.manifest.parts;
   const stages = plan.stages.map((stage) => training.STAGE_NAMES[stage].toLowerCase()).join(", ");
   const hardware = plan.gpus.map(({ name }) => name).join(" and ") || "the CPU";
-  tell(`The release verifies: ${records.count} records and ${pairs.count} pairs.`);
+  tell(`The release verifies: ${counted(records.count, "record")} and ${counted(pairs.count, "pair")}.`);
   tell(`${plan.base.model.id} on ${hardware}: ${stages}, export and exam, in ${plan.folder}`);
   return [plan, examiner];
 }

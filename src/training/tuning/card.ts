@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CHANNEL_NAMES } from "../../battery-teddy/index.ts";
-import { alignColumns, teddyVersion, writeAtomically } from "../../common/index.ts";
+import { alignColumns, counted, teddyVersion, writeAtomically } from "../../common/index.ts";
 import { hashOf, isPractice, teddyBenchmark } from "../../curriculum/index.ts";
 import { hashFile } from "../../models/index.ts";
 import type { Result } from "./exam.ts";
@@ -103,7 +103,7 @@ export function factsOn({
     ["Base", `${base.id}, trained on ${hardware} with seed ${seed}`],
     [
       "Curriculum",
-      `${curriculum.records} records and ${curriculum.pairs} pairs, under ${curriculum.licences.join(", ")}`,
+      `${counted(curriculum.records, "record")} and ${counted(curriculum.pairs, "pair")}, under ${curriculum.licences.join(", ")}`,
     ],
     ["Manifest root", curriculum.root],
     ...stages.map(({ stage, losses }): [string, string] => [STAGE_NAMES[stage], describeLoss(losses)]),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { formatVersion, sha256Of, writeAtomically } from "../../common/index.ts";
+import { counted, formatVersion, sha256Of, writeAtomically } from "../../common/index.ts";
 import { TRAINING_STAGES, type TrainingStage } from "./examples.ts";
 import type { Recipe } from "./recipe.ts";
 
@@ -104,7 +104,7 @@ export function describeLoss(losses: readonly number[]): string {
   const stretches = stretchesOf(losses);
   const [first, last] = [stretches[0]?.mean.toFixed(2), stretches.at(-1)?.mean.toFixed(2)];
   if (first === undefined) return "There is no loss yet.";
-  const steps = `${losses.length} step${losses.length === 1 ? "" : "s"}`;
+  const steps = counted(losses.length, "step");
   if (first === last) return `The loss is ${last} after ${steps}.`;
   return `The loss ${Number(last) < Number(first) ? "fell" : "rose"} from ${first} to ${last} in ${steps}.`;
 }

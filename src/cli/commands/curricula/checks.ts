@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { UserError, writeAtomically } from "../../../common/index.ts";
+import { counted, UserError, writeAtomically } from "../../../common/index.ts";
 import * as curriculum from "../../../curriculum/index.ts";
 import { withEngines } from "../../engines.ts";
 import { findFolders } from "../../folders.ts";
 import { countdown, EXIT, print, progressMeter, tell } from "../../output.ts";
 import { Setup, type SetupOptions } from "../../setup.ts";
 import { printBatches } from "./release.ts";
-import { type CurriculumOptions, counted, openStore } from "./shared.ts";
+import { type CurriculumOptions, openStore } from "./shared.ts";
 
 interface CheckOptions extends CurriculumOptions, SetupOptions {
   readonly against?: readonly string[];

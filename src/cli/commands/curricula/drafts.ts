@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
-import { Chance, UserError } from "../../../common/index.ts";
+import { Chance, counted, UserError } from "../../../common/index.ts";
 import * as curriculum from "../../../curriculum/index.ts";
 import { withEngines } from "../../engines.ts";
 import { countdown, print, printJson, printTable, tell } from "../../output.ts";
 import { Setup, type SetupOptions } from "../../setup.ts";
-import { type CurriculumOptions, counted, folderOf, languageModelOf, openStore } from "./shared.ts";
+import { type CurriculumOptions, folderOf, languageModelOf, openStore } from "./shared.ts";
 
 const GAPS_SHOWN = 10;
 

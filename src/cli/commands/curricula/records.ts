@@ -1,10 +1,10 @@
 import { parse, resolve } from "node:path";
-import { asOneLine, UserError } from "../../../common/index.ts";
+import { asOneLine, counted, UserError } from "../../../common/index.ts";
 import * as curriculum from "../../../curriculum/index.ts";
 import type { ChatTokenizer } from "../../../models/index.ts";
 import { print, printJson, printTable, tell, tellOf } from "../../output.ts";
 import type { SetupOptions } from "../../setup.ts";
-import { type CurriculumOptions, counted, folderOf, openStore, tokenizingModel } from "./shared.ts";
+import { type CurriculumOptions, folderOf, openStore, tokenizingModel } from "./shared.ts";
 
 const { shortHash } = curriculum;
 

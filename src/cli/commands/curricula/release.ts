@@ -1,12 +1,12 @@
 import type { KeyObject } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readRun } from "../../../battery-teddy/index.ts";
-import { asOneLine, writeAtomically } from "../../../common/index.ts";
+import { asOneLine, counted, writeAtomically } from "../../../common/index.ts";
 import * as curriculum from "../../../curriculum/index.ts";
 import { findFolders } from "../../folders.ts";
 import { countdown, EXIT, print, printJson, printTable, tell } from "../../output.ts";
 import type { SetupOptions } from "../../setup.ts";
-import { type CurriculumOptions, counted, folderOf, openStore, tokenizingModel } from "./shared.ts";
+import { type CurriculumOptions, folderOf, openStore, tokenizingModel } from "./shared.ts";
 
 export function printBatches(batches: readonly curriculum.BatchProgress[]): void {
   const planOf = ({ untriaged, whyWhole, unread }: curriculum.BatchProgress): string => {

@@ -1,6 +1,7 @@
+import { counted } from "../../../common/index.ts";
 import * as curriculum from "../../../curriculum/index.ts";
 import { print, printJson, printTable, tell } from "../../output.ts";
-import { type CurriculumOptions, counted, openStore } from "./shared.ts";
+import { type CurriculumOptions, openStore } from "./shared.ts";
 
 export async function add(
   name: string,

@@ -29,8 +29,3 @@ export async function tokenizingModel(options: SetupOptions): Promise<Tokenizing
   const { name, sha256, path } = await languageModelOf(await Setup.load(options));
   return { name, sha256, tokenizer: await loadChatTokenizer(path) };
 }
-
-/** "1 record", "2 records" */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
