@@ -83,7 +83,10 @@ async function switchOnAgain(board, stick) {
   await board.switchOn({ stick: stick?.image });
 }
 
-/** Listens until the board's speaker has said something like `words`, and resolves to all that it said. */
+/**
+ * Listens until the board's speaker has said `words`, and resolves to all that it said. The voice differs in
+ * every build and the recogniser may miss a word, so give two phrases of a line where it has them.
+ */
 async function hear(board, words) {
   const sounds = [];
   let [said, isMore] = ["", false];
@@ -142,7 +145,7 @@ describe.concurrent("a toy in use", () => {
     }
     await switchOnAgain(board);
     await board.logs(READY);
-    await hear(board, /computer toy/i);
+    await hear(board, /computer toy|real person/i);
   });
 
   it.sequential("hears a spoken question, and speaks an answer", async () => {
@@ -179,13 +182,13 @@ describe.concurrent("a toy in use", () => {
     const read = (name) => stick.read(`teddy-results/0001-battery/${name}`);
 
     await switchOnAgain(board, stick);
-    await hear(board, /busy with a test/i);
+    await hear(board, /busy with a test|can't talk/i);
     await vi.waitFor(() => expect(read("0001-battery.jsonl")).toContain('"start"'), {
       ...LONG_WAIT,
       interval: 200,
     });
     await switchOnAgain(board, stick);
-    expect(await hear(board, /results are on the stick/i)).toMatch(/test/i);
+    expect(await hear(board, /results are on the stick|test is finished/i)).toMatch(/test/i);
     await board.logs(STICK_IS_FREE);
     await board.cutPower();
 
@@ -231,7 +234,7 @@ describe.concurrent("a toy that is updated", () => {
     await makeKey(inWork("other-key"));
     const stick = makeStick(work, await bundleWith("foreign", { keyFolder: inWork("other-key") }));
     await switchOnAgain(board, stick);
-    await hear(board, /use the update/i);
+    await hear(board, /use the update|stick says why/i);
     await board.logs(STICK_IS_FREE);
     expect(stick.read("teddy-says.txt")).toContain("foreign.raucb is not signed with this toy's key");
   });
@@ -259,7 +262,7 @@ describe.concurrent("a toy that is updated", () => {
     expect(await board.logs(STARTING)).toContain("b/b: switched-on");
     expect(await board.logs(STARTING)).toContain("a/b: trial");
     expect(await board.logs(STARTING)).toContain("b/b: rolled-back");
-    await hear(board, /was undone/i);
+    await hear(board, /update,? failed|was undone/i);
     await board.logs(STICK_IS_FREE);
     expect(stick.read("teddy-says.txt")).toMatch(/undone\. It failed its self-test: .*cannot_cal1/);
     await board.logs(READY);
@@ -268,10 +271,10 @@ describe.concurrent("a toy that is updated", () => {
   it.sequential("tests itself aloud if the button is held at power-on", async () => {
     await switchOnAgain(board);
     const holding = setInterval(() => board.setButton(true), 500);
-    await hear(board, /checking my parts/i).finally(() => clearInterval(holding));
+    await hear(board, /checking my parts|let go of my button/i).finally(() => clearInterval(holding));
     board.setButton(false);
     // Nobody is in the room, so its microphone sends pure silence.
-    expect(await hear(board, /end of the check/i)).toMatch(/microphone/i);
+    expect(await hear(board, /end of the check|look at me/i)).toMatch(/microphone/i);
     expect(board.console.match(/FAIL +\w+/g)).toEqual(["FAIL  microphone"]);
     expect(board.console).toMatch(/ok +seal: a read-only root/);
   });
