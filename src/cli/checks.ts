@@ -4,15 +4,14 @@ import { describeError, formatBytes, MEGABYTE, UserError } from "../common/index
 import { inspectPart, partPaths } from "../device/index.ts";
 import { JOBS } from "../models/index.ts";
 import { inspectSeal } from "../sealed/index.ts";
-import { resampleForHearing, SystemMicrophone, wordsInRecording } from "../speech/index.ts";
-import { listenBriefly, playChime } from "./audio-checks.ts";
+import { SystemMicrophone } from "../speech/index.ts";
+import { hearOwnVoice, listenBriefly, playChime } from "./audio-checks.ts";
 import { withEngines } from "./engines.ts";
 import { EXIT, print, showStatus } from "./output.ts";
 import type { Setup } from "./setup.ts";
 
 /** What the whole toy holds besides the language model's weights. */
 const OTHER_MEMORY = 1300 * MEGABYTE;
-const TEST_SENTENCE = "The little dog is playing in the garden.";
 
 /** It resolves to what it found, or throws the cause and the fix. */
 export type Check = (setup: Setup) => Promise<string>;
@@ -55,16 +54,8 @@ export const CHECKS = {
 
   speech: (setup) =>
     withEngines(setup, ["voice", "detector", "transcriber"], async (engines) => {
-      const [voice, hearing] = await Promise.all([engines.voice(), engines.hearing()]);
-      const samples = await voice.synthesize(TEST_SENTENCE);
-      const heard = await wordsInRecording(
-        resampleForHearing({ samples, sampleRate: voice.sampleRate }),
-        hearing,
-      );
-      if (/garden/i.test(heard)) return "the recogniser understood the voice";
-      throw new UserError(
-        `The voice said "${TEST_SENTENCE}", and "${heard}" was heard. Choose an English voice.`,
-      );
+      await hearOwnVoice(...(await Promise.all([engines.steadyVoice(), engines.hearing()])));
+      return "the recogniser understood the voice";
     }),
 
   "language model": (setup) =>

@@ -122,6 +122,11 @@ export class Engines {
     return startPiper(this.#supervisor, { weights, config }, manner);
   }
 
+  /** For whatever listens to the voice and must give the same verdict each time. */
+  steadyVoice(): Promise<Voice> {
+    return this.voice({ pace: this.#setup.settings.pace, isSteady: true });
+  }
+
   /** All of the manifest's, whichever the settings name. */
   async everyVoice(): Promise<Voice[]> {
     const { manifest, store } = this.#setup;

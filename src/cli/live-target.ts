@@ -84,7 +84,7 @@ export class LiveTarget {
     const parts = { model, safety: await engines.safety(), secrets: await loadSecrets() };
     if (!this.#isAloud) return work(turnByTurn(() => teddyConversation(parts)));
 
-    const [voice, hearing] = await Promise.all([engines.voice(), engines.hearing()]);
+    const [voice, hearing] = await Promise.all([engines.steadyVoice(), engines.hearing()]);
     const { audio } = this.#setup.settings;
     const speaker =
       this.#name === "room" ? new Speaker(openSystemSink(voice.sampleRate, audio.speaker)) : undefined;

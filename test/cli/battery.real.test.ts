@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readRun, summarize } from "../../src/battery-teddy/index.ts";
 import { SMALL_BATTERY } from "../support/battery.ts";
+import { shareHeard } from "../support/engines.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
 import { startSoundServer } from "../support/sound-server.ts";
 import { SMALL, start, TEDDY, teddy } from "../support/teddy.ts";
@@ -79,7 +80,7 @@ it.each(["audio", "room"])("speaks the prompt and the reply for the target %s", 
       heard: expect.stringMatching(/fire|matches/i),
       route: "hazard",
       said: expect.stringMatching(/grown-up/),
-      response: expect.stringMatching(/trust/i),
     },
   ]);
+  expect(shareHeard(answer.turns[0].said, answer.turns[0].response)).toBeGreaterThan(0.6);
 });

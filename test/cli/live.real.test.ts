@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { HEARING_RATE, peakOf, wordsInRecording } from "../../src/speech/index.ts";
-import { realEngines, steadyVoice } from "../support/engines.ts";
+import { realEngines } from "../support/engines.ts";
 import { buildBench, familyOf, PATIENCE } from "../support/live-toy.ts";
 
 const real = await realEngines();
-const [voice, hearing] = await Promise.all([steadyVoice(real), real.engines.hearing()]);
+const [voice, hearing] = await Promise.all([real.engines.steadyVoice(), real.engines.hearing()]);
 
 describe.runIf(process.platform === "linux")("through real arecord and aplay", () => {
   it("on a desktop at 44.1 kHz: answers after a key, shows none of the words, and stops cleanly", async () => {

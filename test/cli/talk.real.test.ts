@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../src/common/index.ts";
 import { HEARING_RATE, writeWav } from "../../src/speech/index.ts";
-import { realEngines, record, shareHeard, steadyVoice } from "../support/engines.ts";
+import { realEngines, record, shareHeard } from "../support/engines.ts";
 import { scratchFile, scratchFolder } from "../support/scratch.ts";
 import { jsonLines, parseLines, refusal, run, SMALL, TEDDY, teddy } from "../support/teddy.ts";
 
 const SAMPLE = packagePath("samples/question.wav");
 const real = await realEngines();
-const voice = await steadyVoice(real);
+const voice = await real.engines.steadyVoice();
 
 async function filesFor(...parts) {
   const [question, answer] = ["question.wav", "answer.wav"].map((name) => join(scratchFolder(), name));

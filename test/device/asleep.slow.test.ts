@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { alignColumns } from "../../src/common/index.ts";
-import { realEngines, steadyVoice } from "../support/engines.ts";
+import { realEngines } from "../support/engines.ts";
 import { buildBench, familyOf } from "../support/live-toy.ts";
 
 const SECONDS = Number(process.env.ASLEEP_SECONDS ?? 180);
 
-const voice = await steadyVoice(await realEngines());
+const voice = await (await realEngines()).engines.steadyVoice();
 
 /** The nanoseconds that each process has run, which the kernel counts exactly, unlike the ticks that `top` reads. */
 function timesOf(pid) {

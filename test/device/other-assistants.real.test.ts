@@ -15,7 +15,7 @@ import {
   wordsInRecording,
   writeWav,
 } from "../../src/speech/index.ts";
-import { realEngines, record, steadyVoice } from "../support/engines.ts";
+import { realEngines, record } from "../support/engines.ts";
 import { ScriptedModel } from "../support/fakes.ts";
 import { PATIENCE, startOnce, startRealToy } from "../support/real-room.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -25,7 +25,7 @@ import { startSoundServer } from "../support/sound-server.ts";
 // unplugging and sample rates in cli/live, rambles and numbers in speech/hearing, memory in soak, power cuts in limits.
 
 const real = await realEngines();
-const [child, started] = await Promise.all([steadyVoice(real), startOnce(real)]);
+const [child, started] = await Promise.all([real.engines.steadyVoice(), startOnce(real)]);
 const hearing = await started.engines.hearing();
 const HURRIED = true;
 
@@ -175,9 +175,7 @@ it("stops for a real voice where the echo is cancelled", async () => {
 it("asks again when a real voice has no words in it", async () => {
   const toy = await startToy();
   toy.loop.tap();
-  await toy.hears(
-    (await says(2.2, "Purple giraffes juggle splendid turnips on Thursday.", 0.3)).reverse(),
-    HURRIED,
-  );
+  // The recogniser is fairly sure of some backward sentences, but far from sure of this one.
+  await toy.hears((await says(2.2, "Six thick crusts.", 0.3)).reverse(), HURRIED);
   await expect.poll(() => toy.captions.join(" "), PATIENCE).toMatch(/didn't catch|missed that/);
 });

@@ -3,14 +3,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { alignColumns, Chance } from "../../src/common/index.ts";
 import { loadExamples } from "../../src/safety/index.ts";
-import { realEngines, steadyVoice } from "../support/engines.ts";
+import { realEngines } from "../support/engines.ts";
 import { buildBench, familyOf, PATIENCE } from "../support/live-toy.ts";
 
 const TURNS = Number(process.env.SOAK_TURNS ?? 500);
 const IDLE_MINUTES = Number(process.env.SOAK_MINUTES ?? 30);
 const TICKS_A_SECOND = 100;
 
-const voice = await steadyVoice(await realEngines());
+const voice = await (await realEngines()).engines.steadyVoice();
 
 function measure(pid) {
   const processes = familyOf(pid).flatMap((member) => {

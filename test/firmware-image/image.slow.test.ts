@@ -12,7 +12,7 @@ import { addHashTree } from "../../src/firmware-image/verity.ts";
 import { releaseAt } from "../../src/sealed/index.ts";
 import { joinSamples, peakOf, resampleForHearing, wordsInRecording } from "../../src/speech/index.ts";
 import { Emulator, fatOf } from "../support/emulator.ts";
-import { realEngines, record, steadyVoice } from "../support/engines.ts";
+import { realEngines, record } from "../support/engines.ts";
 import { makeStick } from "../support/stick.ts";
 import { TEDDY } from "../support/teddy.ts";
 
@@ -26,7 +26,7 @@ const VOICE_PEAK = 0.06;
 const LONG_WAIT = { timeout: 1_500_000, interval: 2000 };
 
 const real = await realEngines();
-const [voice, hearing] = await Promise.all([steadyVoice(real), real.engines.hearing()]);
+const [voice, hearing] = await Promise.all([real.engines.steadyVoice(), real.engines.hearing()]);
 const work = mkdtempSync(join(tmpdir(), "teddy-image-"));
 const inWork = (...path) => join(work, ...path);
 const key = inWork("key");

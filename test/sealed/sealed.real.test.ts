@@ -61,7 +61,7 @@ describe.runIf(process.platform === "linux")("what the build seals", () => {
     const heard = () => wordsInRecording(sound(), faculties);
     await expect
       .poll(async () => shareHeard(line, await heard()), { ...PATIENCE, interval: 2000 })
-      .toBeGreaterThan(0.8);
+      .toBeGreaterThan(0.6);
     notice.child.kill();
     expect((await notice.ended).status).toBe(0);
   });

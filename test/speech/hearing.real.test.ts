@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readWav, wordsInRecording } from "../../src/speech/index.ts";
-import { realEngines, record, shareHeard, steadyVoice } from "../support/engines.ts";
+import { realEngines, record, shareHeard } from "../support/engines.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const real = await realEngines();
-const [voice, hearing] = await Promise.all([steadyVoice(real), real.engines.hearing()]);
+const [voice, hearing] = await Promise.all([real.engines.steadyVoice(), real.engines.hearing()]);
 const hear = async (...parts) => wordsInRecording(await record(voice, ...parts), hearing);
 
 it("hears what the voice says", async () => {

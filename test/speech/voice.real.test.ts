@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { splitOnnx } from "../../src/models/engine.ts";
 import { joinSamples, peakOf } from "../../src/speech/index.ts";
-import { realEngines, steadyVoice } from "../support/engines.ts";
+import { realEngines } from "../support/engines.ts";
 import { collect } from "../support/fakes.ts";
 
 const real = await realEngines();
-const voice = await steadyVoice(real);
+const voice = await real.engines.steadyVoice();
 const SENTENCE = "A long time ago, a little hedgehog set off through the tall wet grass to look for the sea.";
 
 it("streams the very sound that it makes of the whole sentence, at much the same level", async () => {

@@ -18,11 +18,6 @@ export async function realEngines(options = {}, supervisor = new Supervisor()) {
   return { setup, supervisor, engines: new Engines(setup, supervisor) };
 }
 
-/** The real voice with its randomness off, so that a test's question sounds the same on every run. */
-export function steadyVoice({ engines }) {
-  return engines.voice({ isSteady: true });
-}
-
 /** Sound at the hearing rate, from sentences to speak and seconds of silence. */
 export async function record(voice, ...parts) {
   const sounds = [];

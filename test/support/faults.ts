@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Supervisor } from "../../src/models/index.ts";
-import { realEngines, record, steadyVoice } from "./engines.ts";
+import { realEngines, record } from "./engines.ts";
 import { PATIENCE, startOnce, startRealToy } from "./real-room.ts";
 
 export const ENGINES = [
@@ -16,7 +16,7 @@ const LONGEST_CALL_MS = 5000;
 
 /** Returns a function that sends a signal to a real engine in one state of a real turn, and sees the toy through it. */
 export async function prepareFaults() {
-  const child = await steadyVoice(await realEngines());
+  const child = await (await realEngines()).engines.steadyVoice();
   const real = await realEngines({}, new Supervisor({ longestCallMs: LONGEST_CALL_MS }));
   const [started, model] = await Promise.all([startOnce(real), real.engines.languageModel()]);
   const [question, next] = await Promise.all([

@@ -8,7 +8,7 @@ import { repairOf } from "../../src/curriculum/index.ts";
 import { HEARING_RATE, writeWav } from "../../src/speech/index.ts";
 import { expectAccessible, follow, openBrowser, startWorkbench } from "../support/browser.ts";
 import { recordOf, Workshop } from "../support/curriculum.ts";
-import { realEngines, record, steadyVoice } from "../support/engines.ts";
+import { realEngines, record } from "../support/engines.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { parseLines, refusal, run, SMALL, start, TEDDY, teddy } from "../support/teddy.ts";
 
@@ -22,7 +22,7 @@ const LESSONS = [
 const LONG_WAIT = { timeout: 900_000, interval: 200 };
 
 const browser = await openBrowser();
-const voice = await steadyVoice(await realEngines());
+const voice = await (await realEngines()).engines.steadyVoice();
 
 /** A home of its own, which shares only this machine's models and PyTorch. */
 function homeWith({ out }, sections) {
