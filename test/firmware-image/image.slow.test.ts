@@ -21,7 +21,7 @@ import { TEDDY } from "../support/teddy.ts";
 const READY = /Teddy is ready/;
 const STARTING = /Teddy is starting from .*\./;
 const STICK_IS_FREE = /The stick can be taken out/;
-/** The hum of a toy that is thinking is below this, and its voice above. */
+/** The hum of a toy that is thinking is below this, and the loudest of its words above. */
 const VOICE_PEAK = 0.06;
 const LONG_WAIT = { timeout: 1_500_000, interval: 2000 };
 
@@ -89,17 +89,19 @@ async function switchOnAgain(board, stick) {
  */
 async function hear(board, words) {
   const sounds = [];
-  let [said, isMore] = ["", false];
+  let [said, wasSpeaking, before] = ["", false, new Float32Array()];
   await vi.waitFor(async () => {
     const { samples, sampleRate } = board.takeSound();
     const isSpeaking = peakOf(samples) > VOICE_PEAK;
-    if (isSpeaking) sounds.push(withoutStalls(samples));
-    else if (isMore) {
+    // A soft first or last word may fall in the quiet stretch on either side.
+    if (isSpeaking || wasSpeaking) sounds.push(withoutStalls(before), withoutStalls(samples));
+    before = isSpeaking || wasSpeaking ? new Float32Array() : samples;
+    if (wasSpeaking && !isSpeaking) {
       const recording = resampleForHearing({ samples: joinSamples(sounds), sampleRate });
       said = await wordsInRecording(recording, hearing);
       board.note(`Heard so far: ${said}`);
     }
-    isMore = isSpeaking;
+    wasSpeaking = isSpeaking;
     expect(said).toMatch(words);
   }, LONG_WAIT);
   return said;
