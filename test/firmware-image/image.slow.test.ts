@@ -98,7 +98,8 @@ async function hear(board, words) {
     before = isSpeaking || wasSpeaking ? new Float32Array() : samples;
     if (wasSpeaking && !isSpeaking) {
       const recording = resampleForHearing({ samples: joinSamples(sounds), sampleRate });
-      said = await wordsInRecording(recording, hearing);
+      // Where the recogniser puts its commas is chance.
+      said = (await wordsInRecording(recording, hearing)).replace(/[,.!?]/g, "");
       board.note(`Heard so far: ${said}`);
     }
     wasSpeaking = isSpeaking;
@@ -264,7 +265,7 @@ describe.concurrent("a toy that is updated", () => {
     expect(await board.logs(STARTING)).toContain("b/b: switched-on");
     expect(await board.logs(STARTING)).toContain("a/b: trial");
     expect(await board.logs(STARTING)).toContain("b/b: rolled-back");
-    await hear(board, /update,? failed|was undone/i);
+    await hear(board, /update failed|was undone/i);
     await board.logs(STICK_IS_FREE);
     expect(stick.read("teddy-says.txt")).toMatch(/undone\. It failed its self-test: .*cannot_cal1/);
     await board.logs(READY);
